@@ -1,0 +1,1 @@
+"""mldcm: skill mastery and growth from the quizzes a class already takes."""

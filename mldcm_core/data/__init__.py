@@ -1,0 +1,1 @@
+"""The validated class: answers, skill tags and roster."""

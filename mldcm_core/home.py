@@ -1,0 +1,15 @@
+"""Where mldcm keeps saved classes and compiled programs."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def private_folder(name: str) -> Path:
+    """A folder under `MLDCM_HOME`, or the user's data folder, that only this user can open."""
+    home = Path(os.environ.get("MLDCM_HOME") or platformdirs.user_data_dir("mldcm", False))
+    folder = home / name
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.chmod(0o700)
+    return folder

@@ -1,0 +1,1 @@
+"""Files as teachers have them, read into the tidy table."""

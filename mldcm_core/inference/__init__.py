@@ -1,0 +1,1 @@
+"""From a class to a fit: arrays, sampling, scoring and the worker process."""

@@ -1,0 +1,1 @@
+"""The LCDM, its growth model and their priors. Pure array code."""

@@ -1,0 +1,1 @@
+"""The fit, and every table that is read from it."""
