@@ -1,0 +1,50 @@
+"""Tables as CSV that a spreadsheet opens safely and a script reads plainly."""
+
+import codecs
+import io
+from collections.abc import Sequence
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+FORMULA_START = r"^\s*[=+\-@]"
+NEGATIVE_NUMBER = r"^-\d+(\.\d+)?$"
+
+
+def to_csv(table: pd.DataFrame, warnings: Sequence[str] = ()) -> bytes:
+    """UTF-8 text. Any `warnings` go on every row, so that no sort or filter can lose them."""
+    names = [str(name) for name in table.columns]
+    columns = [_cells(column) for _, column in table.items()]
+    if warnings:
+        names.append("warning")
+        columns.append(pa.repeat(" ".join(warnings), len(table)))
+    out = io.BytesIO()
+    pyarrow.csv.write_csv(pa.table(columns, names=_as_text(pa.array(names)).to_pylist()), out)
+    data = out.getvalue()
+    # Excel needs the byte order mark to read accents; plain ASCII reads the same everywhere.
+    return data if data.isascii() else codecs.BOM_UTF8 + data
+
+
+def _cells(column: pd.Series) -> pa.Array:
+    cells = pa.array(column, from_pandas=True)
+    if pa.types.is_timestamp(cells.type):
+        return cells.cast(pa.date32())
+    if pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type):
+        return _as_text(cells)
+    return cells
+
+
+def _as_text(cells: pa.Array) -> pa.Array:
+    """Put an apostrophe before whatever a spreadsheet would take for a formula."""
+    distinct = pc.unique(cells)
+    risky = distinct.filter(
+        pc.and_not(
+            pc.match_substring_regex(distinct, FORMULA_START),
+            pc.match_substring_regex(distinct, NEGATIVE_NUMBER),
+        )
+    )
+    if not len(risky):
+        return cells
+    return pc.if_else(pc.is_in(cells, risky), pc.utf8_replace_slice(cells, 0, 0, "'"), cells)

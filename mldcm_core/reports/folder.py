@@ -1,0 +1,59 @@
+"""The folder of results that the command line writes."""
+
+import json
+import math
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from mldcm_core.reports.csv_file import to_csv
+from mldcm_core.results import tables
+from mldcm_core.results.cuts import Cuts
+from mldcm_core.results.fit import Fit
+from mldcm_core.results.trust import export_warnings
+
+
+def write_folder(fit: Fit, cuts: Cuts, folder: str | Path, predictions: bool = False) -> list[Path]:
+    """Write every result file into `folder`, and return their paths."""
+    results = {
+        "classifications.csv": tables.classifications(fit, cuts),
+        "current_status.csv": tables.current_status(fit, cuts),
+        "curves.csv": tables.curves(fit),
+        "cohort.csv": tables.cohort(fit),
+        "growth.csv": tables.growth(fit),
+        "parameters.csv": fit.parameters,
+    }
+    if predictions:
+        results["predictions.csv"] = tables.predictions(fit)
+    folder = Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    # Predictions left by an earlier run would pass for this fit's.
+    (folder / "predictions.csv").unlink(missing_ok=True)
+    for name, table in results.items():
+        (folder / name).write_bytes(to_csv(table, export_warnings(fit)))
+    others = {"fit.json": json.dumps(fit_summary(fit, cuts), indent=2).encode() + b"\n"}
+    if fit.calibration is not None:
+        others["calibration.mldcm"] = fit.calibration
+    for name, data in others.items():
+        (folder / name).write_bytes(data)
+    return [folder / name for name in (*results, *others)]
+
+
+def fit_summary(fit: Fit, cuts: Cuts) -> dict[str, Any]:
+    """The contents of `fit.json`."""
+    classroom = fit.classroom
+    diagnostics = {
+        # JSON has no NaN or infinity.
+        name: None if isinstance(value, float) and not math.isfinite(value) else value
+        for name, value in asdict(fit.diagnostics).items()
+    }
+    return {
+        **diagnostics,
+        "input_hash": classroom.fingerprint,
+        "students": len(classroom.roster),
+        "skills": len(classroom.skills),
+        "assessments": len(classroom.assessments),
+        "answers": int(classroom.answers["correct"].count()),
+        "cuts": cuts.to_dict(),
+        "notes": classroom.notes,
+    }

@@ -1,0 +1,34 @@
+"""Which students a view is about."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mldcm_core.results.fit import Fit
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The students of one class, one group or both; None leaves that column unfiltered."""
+
+    class_name: str | None = None
+    group: str | None = None
+
+    def mask(self, fit: Fit) -> NDArray[np.bool_]:
+        """`[student]`"""
+        roster = fit.classroom.roster
+        chosen = np.ones(len(roster), dtype=bool)
+        for column, value in (("class", self.class_name), ("group", self.group)):
+            if value is not None:
+                chosen &= (roster[column] == value).to_numpy()
+        return chosen
+
+
+EVERYONE = Selection()
+
+
+def choices(fit: Fit, column: str) -> list[str]:
+    """The roster's classes or groups; none when there is nothing to tell apart."""
+    values = fit.classroom.roster[column].unique()
+    return sorted(value for value in values if value) if len(values) > 1 else []

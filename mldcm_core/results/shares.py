@@ -1,0 +1,77 @@
+"""The share of a class that has mastered each skill, and how that share changes.
+
+Every share of one skill is over the same students, all who ever answered on it, so that dropout
+and selective retests do not pass for growth. Changes are taken within each draw.
+"""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mldcm_core.results.fit import Fit
+from mldcm_core.results.intervals import summarise, trend
+from mldcm_core.results.memo import per_fit
+from mldcm_core.results.records import DECIMALS, ever_tested, positions, spans
+from mldcm_core.results.selection import EVERYONE, Selection
+
+DAYS_A_MONTH = 365.25 / 12
+
+
+def period(fit: Fit) -> tuple[str, float]:
+    """The stretch of time that rates are given for: its name, and its length in the fit's time."""
+    return ("month", DAYS_A_MONTH) if fit.classroom.dated else ("unit", 1.0)
+
+
+@per_fit
+def share_draws(fit: Fit, selection: Selection) -> NDArray[np.float64]:
+    """`[occasion, draw]`; NaN where nobody selected was ever tested on the skill."""
+    counted = counted_students(fit, selection)
+    shares = np.full((len(fit.occasions), 8 * fit.mastery_bits.shape[-1]), np.nan)
+    for occasion, k in enumerate(positions(fit.occasions["skill"], fit.classroom.skills)):
+        if counted[:, k].any():
+            draws = np.unpackbits(fit.mastery_bits[occasion, counted[:, k]], axis=-1)
+            shares[occasion] = draws.sum(axis=0, dtype=np.uint32) / len(draws)
+    return shares
+
+
+def counted_students(fit: Fit, selection: Selection) -> NDArray[np.bool_]:
+    """`[student, skill]`"""
+    return ever_tested(fit) & selection.mask(fit)[:, None]
+
+
+def cohort(fit: Fit, selection: Selection = EVERYONE) -> pd.DataFrame:
+    """One row per skill and assessment."""
+    occasions = fit.occasions.reset_index(drop=True)
+    k = positions(occasions["skill"], fit.classroom.skills)
+    when = fit.classroom.when(occasions["time"])
+    rates = pd.DataFrame(summarise(share_draws(fit, selection), "rate")).round(DECIMALS)
+    table = pd.concat([occasions[["skill", "assessment"]], rates, when], axis=1)
+    table["n_students"] = counted_students(fit, selection).sum(axis=0)[k]
+    return table.iloc[np.argsort(k, kind="stable")].reset_index(drop=True)
+
+
+def growth(fit: Fit, selection: Selection = EVERYONE) -> pd.DataFrame:
+    """One row per skill: the change from its first assessment to its last; empty if tested once."""
+    span = spans(fit)
+    span = span[span["grows"]]
+    shares = share_draws(fit, selection)
+    change = shares[span["last"]] - shares[span["first"]]
+    name, length = period(fit)
+    periods = (span["end"] - span["start"]).to_numpy()[:, None] / length
+    assessments = fit.occasions["assessment"].to_numpy()
+    table = pd.DataFrame(
+        {
+            **summarise(change, "change"),
+            **summarise(change / periods, f"change_per_{name}"),
+            "first_assessment": assessments[span["first"]],
+            "last_assessment": assessments[span["last"]],
+        },
+        index=span.index,
+    ).reindex(fit.classroom.skills)
+    table = table.round(dict.fromkeys(["change", "change_low", "change_high"], DECIMALS))
+    slopes = fit.parameters.set_index("name").reindex([f"gamma1[{s}]" for s in table.index])
+    for column, source in (("gamma1", "mean"), ("gamma1_low", "low"), ("gamma1_high", "high")):
+        table[column] = slopes[source].to_numpy()
+    table["trend"] = trend(table["change_low"], table["change_high"])
+    table["n_students"] = counted_students(fit, selection).sum(axis=0)
+    return table.rename_axis("skill").reset_index()

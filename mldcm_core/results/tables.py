@@ -1,0 +1,47 @@
+"""The tables that the screens, the exports and the command line all read."""
+
+import numpy as np
+import pandas as pd
+
+from mldcm_core.results.fit import Fit
+from mldcm_core.results.intervals import summarise
+from mldcm_core.results.labels import STUDENTS_AT_ONCE, classifications, current_status
+from mldcm_core.results.records import DECIMALS, ever_tested, spans
+from mldcm_core.results.shares import cohort, growth
+
+__all__ = ["classifications", "cohort", "current_status", "curves", "growth", "predictions"]
+
+MOST_POINTS, FEWEST_POINTS = 11, 3
+CURVE_ROWS = 150_000
+"""The time grid is thinned to keep the table near this size."""
+
+
+def curves(fit: Fit) -> pd.DataFrame:
+    """Each student's curve on each skill they answered on, from its first assessment to its last."""
+    tested = ever_tested(fit)
+    points = int(np.clip(CURVE_ROWS // tested.sum(), FEWEST_POINTS, MOST_POINTS))
+    parts = []
+    for span in spans(fit).itertuples():
+        times = np.linspace(span.start, span.end, points)
+        times = np.unique(times.round() if fit.classroom.dated else times)
+        rows = np.flatnonzero(tested[:, span.k])
+        for start in range(0, len(rows), STUDENTS_AT_ONCE):
+            some = rows[start : start + STUDENTS_AT_ONCE]
+            draws = fit.curves.draws(span.k, some[:, None], times)
+            heights = summarise(draws.reshape(-1, draws.shape[-1]), "p_curve", prefix="")
+            place = {"row": some.repeat(len(times)), "time": np.tile(times, len(some))}
+            parts.append(pd.DataFrame({**place, "skill": span.Index, **heights}))
+    table = pd.concat(parts).sort_values("row", kind="stable", ignore_index=True)
+    student = fit.classroom.roster["student"].iloc[table["row"]].set_axis(table.index)
+    heights = table[["p_curve", "low", "high"]].round(DECIMALS)
+    return pd.concat([student, table["skill"], fit.classroom.when(table["time"]), heights], axis=1)
+
+
+def predictions(fit: Fit) -> pd.DataFrame:
+    """The chance of a right answer for every input row, empty scores included."""
+    answers = fit.classroom.answers[["student", "assessment", "attempt", "item"]]
+    # A chance rounded to 0 or 1 would make a held-out log-loss infinite.
+    least = 10.0**-DECIMALS
+    return answers.assign(
+        p_correct=fit.p_correct.astype(float).clip(least, 1 - least).round(DECIMALS)
+    )
