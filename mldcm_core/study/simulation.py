@@ -1,0 +1,38 @@
+"""A simulated class, together with the truth that made it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from mldcm_core.data.build import build_classroom
+from mldcm_core.data.classroom import Classroom
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    """The three tables that a user would supply, and what a fit should find in them."""
+
+    answers: pd.DataFrame
+    skill_map: pd.DataFrame
+    roster: pd.DataFrame
+    truth: pd.DataFrame
+    """One `student, assessment, skill, mastered` row per skill tested, absent students too."""
+    parameters: dict[str, float] = field(default_factory=dict)
+    """True values, named as in a fit's `parameters`."""
+
+    @cached_property
+    def classroom(self) -> Classroom:
+        return build_classroom(self.answers, self.skill_map, self.roster)
+
+    def write(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        tables = {
+            "answers": self.answers,
+            "skills": self.skill_map,
+            "roster": self.roster,
+            "truth": self.truth,
+        }
+        for name, table in tables.items():
+            table.to_csv(folder / f"{name}.csv", index=False)
