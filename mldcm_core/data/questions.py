@@ -1,0 +1,150 @@
+"""Which answers are to one question, and which skills that question needs."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from mldcm_core.data.problems import FILE, ROW, Findings, quoted
+from mldcm_core.data.skill_map import IGNORE
+from mldcm_core.data.text import folded
+
+LINKED = " ↔ "
+"""Joins the names of linked questions, so that a list of question names carries its links."""
+
+
+def question_name(assessment: str, item: str) -> str:
+    """The name of a question that belongs to one assessment."""
+    return f"{assessment}: {item}"
+
+
+@dataclass
+class Entry:
+    """What the skill map says of one question."""
+
+    item: str
+    link: str
+    skills: set[str] = field(default_factory=set)
+    rows: list[int] = field(default_factory=list)
+
+
+class SkillIndex:
+    """The skill map, ready for looking questions up whatever their case and spacing."""
+
+    def __init__(self, rows: pd.DataFrame) -> None:
+        self._entries: dict[tuple[str, str], Entry] = {}
+        self._loose: dict[tuple[str, str], Entry] = {}
+        columns = (rows[name].tolist() for name in ("assessment", "item", "link", "skill"))
+        for position, (assessment, item, link, skill) in enumerate(zip(*columns, strict=True)):
+            for member in item.split(LINKED):
+                fresh = Entry(item, item if LINKED in item else "")
+                entry = self._entries.setdefault((folded(assessment), member), fresh)
+                self._loose.setdefault((folded(assessment), folded(member)), entry)
+                entry.link = entry.link or link
+                entry.skills |= {skill} - {""}
+                entry.rows.append(position)
+
+    def find(self, assessment: str, item: str, question: str) -> Entry | None:
+        """The most particular entry: for this assessment's question, else for the item anywhere."""
+        names = (question.split(LINKED)[0], question_name(assessment, item), item)
+        for scope, name in ((folded(assessment), item), *(("", name) for name in names)):
+            if entry := self._entries.get((scope, name)) or self._loose.get((scope, folded(name))):
+                return entry
+        return None
+
+
+def identify(
+    asked: pd.DataFrame, rows: pd.DataFrame, ignore: Collection[str], findings: Findings
+) -> pd.DataFrame:
+    """`asked`, one row an assessment and item, with each one's `question` and set of `skills`.
+
+    `asked["question"]` is the name that its file gives it, or "" where the item is the name.
+    Ignored questions get the skill IGNORE alone.
+    """
+    index = SkillIndex(rows)
+    pairs = list(zip(asked["assessment"], asked["item"], strict=True))
+    found = [index.find(*pair, name) for pair, name in zip(pairs, asked["question"], strict=True)]
+    findings.flag(
+        asked,
+        [
+            entry is None and bool(item) and not {item, question_name(quiz, item)} & set(ignore)
+            for entry, (quiz, item) in zip(found, pairs, strict=True)
+        ],
+        "The skill map does not have {}.",
+        f"Add each question to the map with its skills, or with {IGNORE} to leave it out.",
+        "item",
+    )
+    entries = [entry or Entry(item, "") for entry, (_, item) in zip(found, pairs, strict=True)]
+    names = _names(pairs, asked["question"].tolist(), entries, findings)
+    skills = [
+        frozenset({IGNORE})
+        if IGNORE in entry.skills or {name, pair[1], question_name(*pair)} & set(ignore)
+        else frozenset(entry.skills)
+        for entry, name, pair in zip(entries, names, pairs, strict=True)
+    ]
+    bare = [row for entry, s in zip(entries, skills, strict=True) if not s for row in entry.rows]
+    findings.flag(
+        rows,
+        rows.index.isin(bare),
+        "There is no skill for {}.",
+        f"Tag each question with at least one skill, or with {IGNORE} to leave it out.",
+        "item",
+    )
+    result = asked[["assessment", "item", FILE, ROW]].assign(question=names, skills=skills)
+    used = result[[bool(s) and IGNORE not in s for s in skills]]
+    findings.flag(
+        used,
+        used.groupby("question")["skills"].transform("nunique") > 1,
+        "Linked questions are tagged with different skills: {}.",
+        "Give them the same skills, or unlink them.",
+        "question",
+    )
+    return result
+
+
+def _names(
+    pairs: list[tuple[str, str]], given: list[str], entries: list[Entry], findings: Findings
+) -> list[str]:
+    retagged = _retagged((e for e, name in zip(entries, given, strict=True) if not name))
+    if retagged:
+        findings.notes.append(
+            f"The skill map tags {quoted(retagged)} differently on different assessments, so each "
+            "assessment's questions are taken as its own. Use a link column for true repeats."
+        )
+    names = []
+    for (assessment, item), name, entry in zip(pairs, given, entries, strict=True):
+        own = question_name(assessment, item)
+        if folded(entry.item) == folded(own):
+            names.append(entry.item)
+        elif name or retagged:
+            names.append(name or own)
+        else:
+            names.append(item if LINKED in entry.item else entry.item)
+    members = defaultdict(set)
+    for name, entry in zip(names, entries, strict=True):
+        members[folded(entry.link)].add(name)
+    link_of = {name: e.link for name, e in zip(names, entries, strict=True) if e.link}
+    return [
+        name if not (link := link_of.get(name)) else link if LINKED in link
+        else LINKED.join(sorted(members[folded(link)]))
+        for name in names
+    ]  # fmt: skip
+
+
+def _retagged(entries: Iterable[Entry]) -> list[str]:
+    """Items whose skills change from one assessment to another."""
+    versions = defaultdict(set)
+    for entry in entries:
+        if entry.skills and IGNORE not in entry.skills:
+            versions[entry.item].add(frozenset(entry.skills))
+    return [item for item, tags in versions.items() if len(tags) > 1]
+
+
+def connected_skills(tag_sets: Iterable[frozenset[str]]) -> list[frozenset[str]]:
+    """The groups of skills that questions on several skills join together."""
+    groups: list[frozenset[str]] = []
+    for skills in set(tag_sets):
+        touching = [group for group in groups if group & skills]
+        groups = [group for group in groups if not group & skills] + [skills.union(*touching)]
+    return groups
