@@ -1,28 +1,69 @@
-"""Whose label differs between two tables of current status."""
+"""Whose label differs: between two assessments, two fits or two sets of cuts."""
 
+import numpy as np
 import pandas as pd
 
-from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED, NOT_YET
+from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED, NOT_YET, Cuts
+from mldcm_core.results.fit import Fit
+from mldcm_core.results.labels import current_status, label
+from mldcm_core.results.records import DECIMALS, positions
+from mldcm_core.results.selection import EVERYONE, Selection
 
-NEWLY_MASTERED, SLIPPED, FIRST_RESULT, NO_RESULT = (
-    "newly mastered",
-    "no longer mastered",
-    "first result",
-    "no longer assessed",
-)
+GAINED, SLIPPED = "now mastered", "no longer mastered"
+FIRST_RESULT, NO_RESULT = "first result", "no longer assessed"
 
 
 def what_changed(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
-    """The rows of `after` whose status is not what it was in `before`.
+    """The rows of `after`, a table of current status, whose status was different in `before`.
 
-    `before` needs only `student, skill, status, p_mastery`. The result has `status_before`,
-    `p_mastery_before` and `change` too. A student or skill that `before` lacks was not assessed.
+    They gain `change`, and `before`'s assessment, status and `p_mastery` with the suffix
+    `_before`. A student or skill that `before` lacks was not assessed.
     """
-    earlier = before[["student", "skill", "status", "p_mastery"]]
+    earlier = before[["student", "skill", "assessment", "status", "p_mastery"]]
     table = after.merge(earlier, "left", ["student", "skill"], suffixes=("", "_before"))
     table["status_before"] = table["status_before"].fillna(NOT_ASSESSED)
     table = table[table["status"] != table["status_before"]].reset_index(drop=True)
-    change = table["status"].map(
-        {MASTERED: NEWLY_MASTERED, NOT_YET: SLIPPED, NOT_ASSESSED: NO_RESULT}
-    )
+    change = table["status"].map({MASTERED: GAINED, NOT_YET: SLIPPED, NOT_ASSESSED: NO_RESULT})
     return table.assign(change=change.mask(table["status_before"] == NOT_ASSESSED, FIRST_RESULT))
+
+
+def changed_since(
+    fit: Fit, cuts: Cuts, earlier_sittings: pd.DataFrame, selection: Selection = EVERYONE
+) -> pd.DataFrame:
+    """Against the `sittings` of an earlier fit, both at today's cuts."""
+    earlier = earlier_sittings[earlier_sittings["n_questions"] > 0]
+    earlier = earlier.sort_values("time", kind="stable")
+    earlier = earlier.drop_duplicates(["student", "skill"], keep="last")
+    earlier = earlier.assign(
+        k=positions(earlier["skill"], fit.classroom.skills),
+        **earlier[["p_mastery", "p_curve"]].astype(float).round(DECIMALS),
+    )
+    before = label(fit, cuts, earlier[earlier["k"] >= 0])
+    return what_changed(before, current_status(fit, cuts, selection=selection))
+
+
+def changed_by_cuts(
+    fit: Fit, before: Cuts, after: Cuts, selection: Selection = EVERYONE
+) -> pd.DataFrame:
+    """Exactly who is labelled differently under other cuts."""
+    return what_changed(*(current_status(fit, cuts, None, selection) for cuts in (before, after)))
+
+
+def who_moved(
+    fit: Fit, cuts: Cuts, first: str, second: str, selection: Selection = EVERYONE
+) -> pd.DataFrame:
+    """Labels that flipped between two assessments, the surest first.
+
+    `p_moved` is the chance that mastery itself changed in that direction, from the joint draws.
+    """
+    table = what_changed(*(current_status(fit, cuts, at, selection) for at in (first, second)))
+    table = table[table["change"].isin([GAINED, SLIPPED])]
+    occasions = pd.MultiIndex.from_frame(fit.occasions[["skill", "assessment"]])
+    row = positions(table["student"], fit.classroom.roster["student"])
+    then, now = (
+        fit.mastery_bits[occasions.get_indexer(pd.MultiIndex.from_frame(table[["skill", at]])), row]
+        for at in ("assessment_before", "assessment")
+    )
+    moved = np.where((table["change"] == GAINED).to_numpy()[:, None], now & ~then, then & ~now)
+    table = table.assign(p_moved=np.bitwise_count(moved).mean(axis=-1) / 8)
+    return table.sort_values("p_moved", ascending=False, kind="stable", ignore_index=True)

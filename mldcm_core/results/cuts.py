@@ -1,11 +1,11 @@
 """How a chance becomes a label."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from mldcm_core.errors import InputError, Problem
 
@@ -49,6 +49,13 @@ class Cuts:
     def array(self, skills: Iterable[str]) -> NDArray[np.float64]:
         return np.array([self.of(skill) for skill in skills])
 
+    def moved(self, cut: float, skill: str | None = None) -> Self:
+        """With one skill's cut changed, or else the cut of all skills that have none of their own."""
+        if skill is None:
+            return replace(self, default=cut)
+        own = {name: value for name, value in self.by_skill.items() if name != skill}
+        return replace(self, by_skill=own if cut == self.default else {**own, skill: cut})
+
     def to_dict(self) -> dict[str, Any]:
         return {"default": self.default, "by_skill": dict(self.by_skill), "rule": self.rule}
 
@@ -61,3 +68,10 @@ def close_call_range(cut: Any) -> tuple[Any, Any]:
     """The chances whose odds are within a factor of three of the cut's; `cut` may be an array."""
     odds = cut / (1 - cut)
     return odds / (odds + CLOSE_CALL_ODDS), odds / (odds + 1 / CLOSE_CALL_ODDS)
+
+
+def whole_percent(chance: ArrayLike, cut: ArrayLike = 0.0) -> NDArray[np.float64]:
+    """A chance as it is shown: never 0 or 100, and never rounded up to a cut that it misses."""
+    chance, cut = np.asarray(chance, dtype=float), np.asarray(cut, dtype=float)
+    ceiling = np.where(chance < cut, np.rint(100 * cut) - 1, 99)
+    return np.minimum(np.floor(100 * chance + 0.5), ceiling).clip(1, 99)

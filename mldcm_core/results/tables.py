@@ -17,7 +17,7 @@ CURVE_ROWS = 150_000
 
 
 def curves(fit: Fit) -> pd.DataFrame:
-    """Each student's curve on each skill they answered on, from its first assessment to its last."""
+    """Each student's curve on each skill they answered on, over the span of its assessments."""
     tested = ever_tested(fit)
     points = int(np.clip(CURVE_ROWS // tested.sum(), FEWEST_POINTS, MOST_POINTS))
     parts = []

@@ -1,9 +1,45 @@
 """Whether a fit can be trusted, in plain words."""
 
+from dataclasses import dataclass
+
+import numpy as np
+
 from mldcm_core.results.fit import Fit
+from mldcm_core.results.memo import per_fit
+from mldcm_core.results.records import latest, records
 
 PROVISIONAL = "Provisional: the fit did not converge."
 OUT_OF_DATE = "Out of date: the class has changed since this fit."
+FIRM_ACCURACY = 0.8
+"""A skill whose labels are expected to be right less often than this rests on thin evidence."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    converged: bool
+    accuracy: float
+    """The expected share of current labels that are right, at a cut of a half."""
+    thin_skills: tuple[str, ...]
+
+    @property
+    def sound(self) -> bool:
+        return self.converged and self.accuracy >= FIRM_ACCURACY
+
+    @property
+    def headline(self) -> str:
+        if not self.converged:
+            return "Provisional results"
+        return "Results look sound" if self.sound else "Thin evidence so far"
+
+
+@per_fit
+def verdict(fit: Fit) -> Verdict:
+    found = latest(fit)
+    current = records(fit).iloc[found[found >= 0]]
+    right = np.maximum(current["p_mastery"], 1 - current["p_mastery"])
+    by_skill = right.groupby(current["skill"], sort=False).mean()
+    thin = tuple(by_skill.index[by_skill < FIRM_ACCURACY])
+    return Verdict(fit.diagnostics.converged, float(right.mean()), thin)
 
 
 def export_warnings(fit: Fit, stale: bool = False) -> list[str]:

@@ -1,10 +1,41 @@
-"""Users' text, made safe for the places where Streamlit reads Markdown."""
+"""Users' text made safe for Markdown, and the words and numbers that pages share."""
 
 import re
 
+import pandas as pd
+
+from mldcm_core.results.cuts import whole_percent
+
 PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit finds addresses, :emoji: and arrows even in escaped text, unless they are interrupted.
+LIVE_TEXT = re.compile(r"(?<=:)(?=//|[\w+/-]+:)|(?<=www)(?=\.)|(?<=\S@)|(?<=[<>~-])(?=[-=>])", re.I)
+ZERO_WIDTH_SPACE = "\u200b"
 
 
 def escape(text: object) -> str:
     """Markdown that shows `text` as it was typed, on one line."""
-    return PUNCTUATION.sub(r"\\\g<0>", " ".join(str(text).split()))
+    line = LIVE_TEXT.sub(ZERO_WIDTH_SPACE, " ".join(str(text).split()))
+    return PUNCTUATION.sub(r"\\\g<0>", line)
+
+
+def count(number: float, noun: str) -> str:
+    return f"{number:,.0f} {noun}{'' if round(number) == 1 else 's'}"
+
+
+def listed(names: list[str], most: int = 3) -> str:
+    """Such as "a, b and c", or "a, b, c and 4 more"."""
+    shown = names if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def chance(value: float, cut: float = 0.0) -> str:
+    return f"{whole_percent(value, cut):.0f}%"
+
+
+def day(when: pd.Timestamp | float) -> str:
+    return f"{when.day} {when:%b %Y}" if isinstance(when, pd.Timestamp) else f"time {when:g}"
+
+
+def about(expected: float) -> str:
+    """An expected count."""
+    return f"about {expected:,.0f}" if expected >= 1 else "under 1"

@@ -1,0 +1,170 @@
+"""Charts of how a class grows."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from mldcm_core.charts import style
+from mldcm_core.charts.style import BLUE, GREY, ORANGE, SERIES, Spec
+from mldcm_core.results.intervals import FALLING, RISING
+
+TREND_MARKS = {RISING: (BLUE, "triangle-right"), FALLING: (ORANGE, "triangle-left")}
+SHARE_AXIS = {**style.PERCENT_AXIS, "title": style.title("Students who have mastered it")}
+MOST_SKILLS_WITH_NUMBERS = 10
+
+
+def share_chart(rates: pd.DataFrame) -> go.Figure:
+    """One skill's rows of the cohort table."""
+    when = _when(rates)
+    xaxis, line = style.time_axis(when), _share_line(rates, SERIES[0])
+    if when.nunique() == 1:
+        xaxis["tickvals"] = when
+        line["error_y"] = _whiskers(rates["rate"], rates["rate_low"], rates["rate_high"], BLUE)
+    band = style.band(when, rates["rate_low"], rates["rate_high"], BLUE, 0.16)
+    return style.figure([band, line], 200, xaxis, SHARE_AXIS)
+
+
+def comparison_chart(rates: pd.DataFrame) -> go.Figure:
+    """One skill's cohort rows for several parts of the roster."""
+    traces = []
+    for (part, rows), look in zip(rates.groupby("part", sort=False), SERIES, strict=False):
+        traces.append(style.band(_when(rows), rows["rate_low"], rows["rate_high"], look[0], 0.08))
+        traces.append({**_share_line(rows, look), "name": style.plain(part, 24)})
+    return style.figure(traces, 320, style.time_axis(_when(rates)), SHARE_AXIS, legend=style.LEGEND)
+
+
+def change_chart(table: pd.DataFrame, names: str, column: str, unit: str) -> go.Figure:
+    """Changes in a share, in percentage points with their intervals and a word for each."""
+    table = table.reset_index(drop=True)
+    mean, low, high = (100 * table[f"{column}{end}"] for end in ("", "_low", "_high"))
+    digits = decimals(high - low)
+    traces = []
+    for trend, rows in table.groupby("trend").groups.items():
+        colour, symbol = TREND_MARKS.get(trend, (GREY, "circle"))
+        texts = (
+            f"<b>{style.wrapped(table[names][row])}</b><br>{mean[row]:+.{digits}f} {unit} "
+            f"(likely {low[row]:+.{digits}f} to {high[row]:+.{digits}f})"
+            for row in rows
+        )
+        traces.append(
+            {
+                "x": mean[rows],
+                "y": list(rows),
+                "mode": "markers",
+                "marker": {"color": colour, "symbol": symbol, "size": 12},
+                "error_x": _whiskers(mean[rows], low[rows], high[rows], colour),
+                **style.tooltips(texts),
+            }
+        )
+    words = [
+        trend if np.isnan(value) else f"<b>{value:+z.{digits}f}</b>  {trend}"
+        for value, trend in zip(mean, table["trend"], strict=True)
+    ]
+    beside = {"xref": "paper", "x": 1.01, "xanchor": "left", "showarrow": False}
+    notes = [{"text": text, "y": row, **beside} for row, text in enumerate(words)]
+    margin = {"l": 4, "r": 150, "t": 4, "b": 4}
+    return _rows(traces, table[names], f"Change in {unit}", annotations=notes, margin=margin)
+
+
+def spread_chart(spread: pd.DataFrame, unit: str) -> go.Figure:
+    points = 100 * spread.drop(columns="skill")
+    boxes = {
+        "type": "box",
+        "orientation": "h",
+        "y": list(range(len(spread))),
+        "lowerfence": points["p10"],
+        "q1": points["p25"],
+        "median": points["p50"],
+        "q3": points["p75"],
+        "upperfence": points["p90"],
+        "line": {"color": BLUE, "width": 1.5},
+        "fillcolor": style.faded(BLUE, 0.2),
+        "width": 0.5,
+        "hoverinfo": "skip",
+    }
+    return _rows([boxes], spread["skill"], f"Change in a student's chance of mastery, in {unit}")
+
+
+def links_chart(links: pd.DataFrame, skills: list[str]) -> go.Figure:
+    """Correlations between skills. Those that might be zero are left blank but for a dot."""
+    down, across = ([skill for skill in skills if skill in set(links[side])] for side in "ab")
+    texts = [
+        f"{style.wrapped(link.a)}<br>{style.wrapped(link.b)}<br>"
+        f"<b>{link.mean:+.2f}</b> (likely {link.low:+.2f} to {link.high:+.2f})"
+        for link in links.itertuples()
+    ]
+    few = len(down) <= MOST_SKILLS_WITH_NUMBERS
+    marks = links["mean"].map(lambda r: f"{r:+.2f}" if few else "+" if r > 0 else "−")
+    links = links.assign(
+        shade=links["mean"].where(links["clear"], 0),
+        mark=marks.where(links["clear"], "too early to tell" if len(down) <= 5 else "·"),
+        tip=texts,
+    )
+    cells = links.pivot(index="a", columns="b")
+    shade, mark, tip = (
+        cells[c].reindex(index=down, columns=across) for c in ("shade", "mark", "tip")
+    )
+    shades = [style.faded(ORANGE, 0.75), style.faded(GREY, 0.12), style.faded(BLUE, 0.75)]
+    heatmap = {
+        "type": "heatmap",
+        "z": shade.to_numpy(float),
+        "text": mark.fillna("").to_numpy(),
+        "texttemplate": "%{text}",
+        "textfont": {"size": 13},
+        "hovertext": tip.fillna("").to_numpy(),
+        "hoverinfo": "text",
+        "hoverongaps": False,
+        "colorscale": list(zip((0, 0.5, 1), shades, strict=True)),
+        "zmin": -1,
+        "zmax": 1,
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+    }
+    headers = [style.plain(skill, 24) for skill in across]
+    xaxis = {"tickvals": list(range(len(across))), "ticktext": headers, "zeroline": False}
+    height = len(down) * (52 if few else 24) + (60 if few else 160)
+    return style.figure([heatmap], height, xaxis, {**style.rows_axis(down), "showgrid": False})
+
+
+def decimals(widths: pd.Series) -> int:
+    """Enough decimal places to tell the ends of a typical interval apart."""
+    typical = widths[widths > 0].median() if (widths > 0).any() else 10
+    return int(np.clip(np.ceil(-np.log10(typical / 4)), 0, 6))
+
+
+def _when(rates: pd.DataFrame) -> pd.Series:
+    return rates["date" if "date" in rates else "time"]
+
+
+def _share_line(rates: pd.DataFrame, look: tuple[str, str, str]) -> Spec:
+    colour, symbol, dash = look
+    texts = (
+        f"<b>{style.plain(row.assessment)}</b><br>{row.rate:.0%} had mastered it "
+        f"(likely {row.rate_low:.0%} to {row.rate_high:.0%})"
+        for row in rates.itertuples()
+    )
+    return {
+        "x": _when(rates),
+        "y": rates["rate"],
+        "mode": "lines+markers",
+        "line": {"color": colour, "dash": dash, "width": 2.5},
+        "marker": {"symbol": symbol, "size": 8},
+        **style.tooltips(texts),
+    }
+
+
+def _whiskers(mean: pd.Series, low: pd.Series, high: pd.Series, colour: str) -> Spec:
+    look = {"color": style.faded(colour, 0.55), "thickness": 4, "width": 0}
+    return {"array": high - mean, "arrayminus": mean - low, **look}
+
+
+def _rows(traces: list[Spec], names: pd.Series, axis_title: str, **layout: object) -> go.Figure:
+    xaxis = {
+        "title": style.title(axis_title),
+        "rangemode": "tozero",
+        "zeroline": True,
+        "zerolinecolor": GREY,
+    }
+    height = 60 + style.ROW_HEIGHT * len(names)
+    return style.figure(traces, height, xaxis, style.rows_axis(names), **layout)

@@ -1,0 +1,53 @@
+"""How far each question separates students with its skills from students without."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from mldcm_core.charts import style
+from mldcm_core.charts.style import BLUE, GREY, ORANGE
+
+
+def questions_chart(questions: pd.DataFrame) -> go.Figure:
+    """A flagged question is drawn from its own answers, since the model's view hides the fault."""
+    flagged = questions["flag"] != ""
+    without = questions["p_without"].mask(flagged, questions["free_without"])
+    with_skill = questions["p_with"].mask(flagged, questions["free_with"])
+    rows = np.arange(len(questions))
+    gaps = {
+        "x": np.column_stack([without, with_skill, np.full(len(rows), np.nan)]).ravel(),
+        "y": rows.repeat(3),
+        "mode": "lines",
+        "line": {"color": style.faded(GREY, 0.4), "width": 4},
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+    ends = [
+        {
+            "x": chances,
+            "y": rows,
+            "name": name,
+            "mode": "markers",
+            "marker": {"color": colour, "symbol": symbol, "size": 11},
+            **style.tooltips(
+                f"<b>{style.wrapped(item)}</b><br>{name}: {chance:.0%} get it right"
+                for item, chance in zip(questions["item"], chances, strict=True)
+            ),
+        }
+        for name, chances, colour, symbol in (
+            ("Without the skill", without, ORANGE, "diamond"),
+            ("With the skill", with_skill, BLUE, "circle"),
+        )
+    ]
+    names = [
+        f"{'⚑ ' if row.flag else ''}<b>{style.plain(row.item, 28)}</b>  {style.plain(row.skills, 36)}"
+        for row in questions.itertuples()
+    ]
+    yaxis = {**style.rows_axis(names), "ticktext": names}
+    xaxis = {
+        **style.PERCENT_AXIS,
+        "title": style.title("Chance of a right answer"),
+        "showgrid": True,
+    }
+    height = 90 + 26 * len(questions)
+    return style.figure([gaps, *ends], height, xaxis, yaxis, legend=style.LEGEND)

@@ -1,0 +1,29 @@
+"""How far ahead a curve may be drawn."""
+
+import numpy as np
+import pandas as pd
+
+from mldcm_core.results.fit import Fit
+from mldcm_core.results.records import spans
+
+HORIZON_SHARE = 0.5
+HORIZON_DAYS = 56
+HORIZON_RULE = (
+    f"A forecast reaches past a skill's last assessment by at most {HORIZON_SHARE:.0%} of the time "
+    f"that its assessments span, and never by more than {HORIZON_DAYS // 7} weeks."
+)
+
+
+def horizons(fit: Fit) -> pd.Series:
+    """The last time that can be forecast, for each skill that can be forecast at all."""
+    span = spans(fit)
+    reach = HORIZON_SHARE * (span["end"] - span["start"])
+    if fit.classroom.dated:
+        reach = np.floor(reach.clip(upper=HORIZON_DAYS))
+    return (span["end"] + reach)[reach > 0]
+
+
+def forecast_range(fit: Fit) -> tuple[float, float] | None:
+    """The first and last time to which some skill can be forecast."""
+    reach = horizons(fit)
+    return (spans(fit)["end"][reach.index].min(), reach.max()) if len(reach) else None

@@ -1,0 +1,33 @@
+"""What students are called on screen."""
+
+import numpy as np
+import pandas as pd
+
+from mldcm_core.results.fit import Fit
+from mldcm_core.results.memo import per_fit
+
+
+@per_fit
+def display_names(fit: Fit, hidden: bool) -> pd.Series:
+    """One distinct name for each student ID, in the order in which to list them.
+
+    Hidden names are numbered in an order that has nothing to do with the register.
+    """
+    roster = fit.classroom.roster.set_index("student")
+    if hidden:
+        order = np.argsort(pd.util.hash_pandas_object(roster.index).to_numpy())
+        return pd.Series([f"Student {n}" for n in range(1, len(order) + 1)], roster.index[order])
+    names = roster["name"]
+    names = names.mask(names.duplicated(keep=False), names + " (" + roster.index + ")")
+    return names.sort_values(key=lambda text: text.str.normalize("NFKD").str.casefold())
+
+
+def conceal(fit: Fit, table: pd.DataFrame) -> pd.DataFrame:
+    """`table` with its IDs and names replaced, and its students out of register order."""
+    if "student" not in table:
+        return table
+    names = display_names(fit, True)
+    place = names.index.get_indexer(table["student"])
+    alias = names.array.take(place)
+    table = table.assign(**{column: alias for column in ("student", "name") if column in table})
+    return table.iloc[np.argsort(place, kind="stable")].reset_index(drop=True)

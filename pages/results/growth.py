@@ -1,0 +1,31 @@
+"""Growth: how fast the class is mastering each skill."""
+
+import streamlit as st
+
+from mldcm_core.results.growth import skills_without_repeats
+from pages.shared import growth_tabs, results_frame, text
+
+SECTIONS = {
+    "Over time": growth_tabs.over_time,
+    "Growth rates": growth_tabs.rates,
+    "Who moved": growth_tabs.movers,
+    "Classes and groups": growth_tabs.side_by_side,
+    "How skills go together": growth_tabs.together,
+}
+
+view = results_frame.open_results(
+    "Growth", "This page will show how fast the class is mastering each skill."
+)
+view = results_frame.filter_row(view)
+tabs = st.tabs(list(SECTIONS), key="growth_tab", on_change="rerun")
+for tab, draw in zip(tabs, SECTIONS.values(), strict=True):
+    if tab.open:
+        with tab:
+            draw(view)
+
+if skills := skills_without_repeats(view.fit):
+    st.info(
+        f"No question has been repeated on {text.escape(text.listed(skills))}. Repeating two or "
+        "three on your next quiz would sharpen growth, by telling learning from an easier quiz.",
+        icon=":material/lightbulb:",
+    )

@@ -1,0 +1,108 @@
+"""Questions: which ones do their job, and which deserve a second look."""
+
+import pandas as pd
+import streamlit as st
+
+from mldcm_core.charts.questions import questions_chart
+from mldcm_core.results.cuts import whole_percent
+from mldcm_core.results.flags import TELLS_NOTHING, WRONG_KEY, WRONG_TAG
+from mldcm_core.results.questions import asked_on, flagged, questions
+from pages.shared import blocks, results_frame, session, text
+
+FLAGS = {
+    WRONG_KEY: "Likely wrong key",
+    WRONG_TAG: "Likely wrong skill",
+    TELLS_NOTHING: "Tells nothing",
+}
+CARDS_A_PAGE = 4
+
+
+def advice(question: pd.Series) -> str:
+    with_skill, without = text.chance(question["free_with"]), text.chance(question["free_without"])
+    if question["flag"] == WRONG_KEY:
+        return (
+            f"Students with the skill were marked right **less** often ({with_skill}) than those "
+            f"without it ({without}). Check the answer key."
+        )
+    if question["flag"] == WRONG_TAG:
+        return f"Its answers follow **{text.escape(question['better_skill'])}** more closely. Check its tag."
+    return (
+        f"Students do much the same with the skill ({with_skill} right) and without it "
+        f"({without}). It may be too easy, too hard or about something else."
+    )
+
+
+def leave_out(question: str, key: str) -> None:
+    st.button("Leave out and refit", key=key, on_click=session.leave_out_and_refit, args=[question])
+
+
+view = results_frame.open_results(
+    "Questions", "This page will point out likely wrong answer keys and skill tags."
+)
+table = questions(view.fit)
+suspects = flagged(table)
+with st.container(horizontal=True, vertical_alignment="center"):
+    found = f"{text.count(len(suspects), 'question')} worth a second look"
+    st.subheader(found if len(suspects) else "No question looks faulty", anchor=False)
+    pages = -(-len(suspects) // CARDS_A_PAGE)
+    page = st.pagination(pages, key="flag_page") if pages > 1 else 1
+shown = suspects.iloc[(page - 1) * CARDS_A_PAGE : page * CARDS_A_PAGE]
+for (row, question), card in zip(shown.iterrows(), results_frame.cards(len(shown)), strict=True):
+    with card:
+        chip = blocks.chip(f"⚑ {FLAGS[question['flag']]}", "not-yet")
+        blocks.card_heading(
+            question["item"], chip, f"{question['assessment']} · {question['skills']}"
+        )
+        st.markdown(advice(question))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            leave_out(question["question"], f"leave_out_{row}")
+            if question["flag"] == WRONG_TAG:
+                st.page_link(session.SKILLS_PAGE, label="Change its skill", icon=":material/sell:")
+st.caption(
+    "Each question is checked for a wrong key, a wrong skill tag and telling nothing. With few "
+    "students, only glaring faults show."
+)
+
+picture, listing = st.tabs(
+    ["By assessment", "All questions"], key="question_tab", on_change="rerun"
+)
+if picture.open:
+    with picture:
+        assessment = st.selectbox(
+            "Assessment",
+            view.fit.classroom.assessments.index[::-1],
+            width=300,
+            label_visibility="collapsed",
+        )
+        figure = questions_chart(asked_on(view.fit, assessment))
+        blocks.chart(figure, "questions", "Chance of a right answer with and without the skill")
+        st.caption("The wider the gap, the more a question says about its skill.")
+if listing.open:
+    with listing:
+        chances = {
+            "Right": (100 * table["share_right"]).round(),
+            "Right without the skill": whole_percent(table["p_without"]),
+            "Right with it": whole_percent(table["p_with"]),
+        }
+        names = {
+            "Assessment": table["assessment"],
+            "Question": table["item"],
+            "Skills": table["skills"],
+        }
+        flags = table["flag"].map(FLAGS).fillna("")
+        blocks.table(
+            {**names, "Answers": table["n_answers"], **chances, "Flag": flags}, tuple(chances)
+        )
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    titles = (table["assessment"] + " · " + table["item"]).to_dict()
+    row = st.selectbox(
+        "Leave out another question",
+        titles,
+        None,
+        titles.get,
+        placeholder="Choose a question",
+        width=380,
+    )
+    if row is not None:
+        leave_out(table["question"][row], "leave_out")

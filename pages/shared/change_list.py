@@ -1,0 +1,31 @@
+"""A list of labels that changed, wherever two sets of labels are compared."""
+
+import pandas as pd
+import streamlit as st
+
+from mldcm_core.results.cuts import whole_percent
+from mldcm_core.results.view import View
+from pages.shared import blocks
+
+
+def show(view: View, changes: pd.DataFrame, if_none: str) -> None:
+    if changes.empty:
+        st.markdown(if_none)
+        return
+    tally = changes["change"].value_counts()
+    st.markdown(" · ".join(f"**{number:,}** {change}" for change, number in tally.items()))
+    columns = {
+        "Student": changes["student"].map(view.names),
+        "Skill": changes["skill"],
+        "Was": changes["status_before"].str.capitalize(),
+        "Now": changes["status"].str.capitalize(),
+        "Right answers": changes["n_correct"].astype(str)
+        + " of "
+        + changes["n_questions"].astype(str),
+        "Chance of mastery": whole_percent(changes[view.cuts.column], changes["cut"]),
+    }
+    if "p_moved" in changes:
+        columns["Chance the move is real"] = whole_percent(changes["p_moved"])
+    if "p_curve_above_cut" in changes:
+        columns["Chance the curve is above the cut"] = whole_percent(changes["p_curve_above_cut"])
+    blocks.table(columns, percent=tuple(name for name in columns if name.startswith("Chance")))

@@ -1,0 +1,79 @@
+"""The answers at the top of the Class page."""
+
+from html import escape
+
+import pandas as pd
+import streamlit as st
+
+from mldcm_core.results import overview
+from mldcm_core.results.changes import changed_since
+from mldcm_core.results.cuts import NOT_ASSESSED
+from mldcm_core.results.view import View
+from mldcm_core.store.snapshots import Snapshot
+from pages.shared import blocks, change_list, text
+
+ACTIONS = {
+    overview.RETEACH: ("Reteach", "not-yet"),
+    overview.SMALL_GROUP: ("Small group", "neutral"),
+    overview.ON_TRACK: ("On track", "mastered"),
+    NOT_ASSESSED: ("Not assessed", "neutral close"),
+}
+ROWS_SHOWN = 5
+
+
+def skills_card(view: View) -> None:
+    summary = overview.skill_summary(view.status)
+    reteach = (summary["action"] == overview.RETEACH).sum()
+    st.subheader(
+        f"{text.count(reteach, 'skill')} to reteach" if reteach else "No skill needs reteaching",
+        anchor=False,
+        help=f"Reteach when fewer than {overview.RETEACH_BELOW:.0%} of the students assessed have "
+        f"mastered a skill. From {overview.ON_TRACK_FROM:.0%}, it is on track.",
+    )
+    with st.container(height=164 if len(summary) > ROWS_SHOWN else "content", border=False):
+        st.html(f'<div class="skills">{"".join(map(_skill_row, summary.itertuples()))}</div>')
+
+
+def help_card(view: View) -> str | None:
+    """Returns the student whom the user just clicked."""
+    students = overview.needing_help(view.status)
+    st.subheader("Who needs help most", anchor=False)
+    if students.empty:
+        st.markdown("Nobody: every skill assessed is mastered.")
+    clicked = None
+    with st.container(gap="xxsmall", key="needing_help"):
+        for place, row in enumerate(students.head(ROWS_SHOWN).itertuples()):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                name = text.escape(view.names[row.student])
+                if st.button(f":blue[{name}]", key=f"help_{place}", type="tertiary", wrap=False):
+                    clicked = row.student
+                gaps = f"{row.gaps} of {text.count(row.assessed, 'skill')} not yet"
+                st.html(f'<p class="quiet" style="text-align: right">{gaps}</p>')
+    return clicked
+
+
+def changes_card(view: View, snapshots: list[Snapshot]) -> None:
+    def describe(place: int) -> str:
+        taken = snapshots[place].taken.astimezone()
+        assessments = text.count(len(snapshots[place].assessments), "assessment")
+        return f"{taken.day} {taken:%b %Y, %H:%M} ({assessments})"
+
+    title = f"What changed since {text.escape(describe(0))}"
+    panel = st.expander(title, icon=":material/history:", key="since", on_change="rerun")
+    if panel.open:
+        with panel:
+            place = 0
+            if len(snapshots) > 1:
+                place = st.selectbox("Compare with", range(len(snapshots)), format_func=describe)
+            changes = changed_since(view.fit, view.cuts, snapshots[place].sittings, view.selection)
+            change_list.show(view, changes, "No label has changed since then.")
+
+
+def _skill_row(row: pd.Series) -> str:
+    share = row.share if row.assessed else 0
+    tally = f"{row.mastered:,} of {row.assessed:,} mastered" if row.assessed else ""
+    return (
+        f'<span class="clipped" title="{escape(row.skill)}">{escape(row.skill)}</span>'
+        f'<span class="bar"><i class="mastered" style="width: {share:.1%}"></i></span>'
+        f'<span class="quiet">{tally}</span>{blocks.chip(*ACTIONS[row.action])}'
+    )

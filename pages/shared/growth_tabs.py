@@ -1,0 +1,145 @@
+"""The sections of the Growth page."""
+
+import pandas as pd
+import streamlit as st
+
+from mldcm_core.charts import growth as charts
+from mldcm_core.charts.style import SERIES
+from mldcm_core.results import growth, intervals, shares
+from mldcm_core.results.changes import who_moved
+from mldcm_core.results.selection import Selection, choices
+from mldcm_core.results.view import View
+from pages.shared import blocks, change_list, results_frame, text
+
+TRENDS = {intervals.RISING: ("↑ ", "mastered"), intervals.FALLING: ("↓ ", "not-yet")}
+PAIRINGS: dict[str, tuple[growth.Aspect, growth.Aspect]] = {
+    "Start together": ("start", "start"),
+    "Grow together": ("growth", "growth"),
+    "Start and growth": ("start", "growth"),
+}
+PAIRING_MEANINGS = {
+    "Start together": "students who began ahead on one skill also began ahead on the other",
+    "Grow together": "students who gain faster on one skill also gain faster on the other",
+    "Start and growth": "students who began ahead on the row's skill gain faster on the column's",
+}
+NEEDS_TWO = "Growth needs a skill that was tested on two dates. Add another quiz to see it."
+
+
+def over_time(view: View) -> None:
+    rates = shares.cohort(view.fit, view.selection)
+    changes = shares.growth(view.fit, view.selection).set_index("skill")
+    shown = results_frame.some_skills(
+        list(changes.index[changes["n_students"] > 0]), "growth_skills"
+    )
+    for skill, card in zip(shown, results_frame.cards(len(shown)), strict=True):
+        own, change = rates[rates["skill"] == skill], changes.loc[skill]
+        arrow, tone = TRENDS.get(change["trend"], ("", "neutral"))
+        with card:
+            chip = blocks.chip(arrow + change["trend"].capitalize(), tone)
+            blocks.card_heading(skill, chip, _story(own, change))
+            key = f"share_{changes.index.get_loc(skill)}"
+            blocks.chart(charts.share_chart(own), key, "Share of masters over time")
+    st.caption(
+        "The band is the likely range (90%). Each line follows everyone ever tested on the skill, "
+        "so absences do not pass for growth. It does not depend on your cuts."
+    )
+
+
+def rates(view: View) -> None:
+    table = shares.growth(view.fit, view.selection)
+    period = shares.period(view.fit)[0]
+    column, unit = f"change_per_{period}", _unit(view)
+    if table[column].isna().all():
+        st.info(NEEDS_TWO)
+        return
+    table = table[table["n_students"] > 0].sort_values(column, ascending=False, kind="stable")
+    st.subheader("How fast the share of masters is changing", anchor=False)
+    blocks.chart(charts.change_chart(table, "skill", column, unit), "rates", "Growth by skill")
+    st.caption(
+        f"+10 means that 10 more students in every 100 master the skill each {period}. The bar is "
+        "the likely range; while it crosses zero, it is too early to tell."
+    )
+    st.subheader("How much students differ", anchor=False)
+    spread = table[["skill"]].merge(growth.rate_spread(view.fit, view.selection))
+    blocks.chart(charts.spread_chart(spread, unit), "spread", "Spread of students' growth")
+    st.caption("The box holds the middle half of students, and the whiskers eight in ten.")
+
+
+def movers(view: View) -> None:
+    names = list(view.fit.classroom.assessments.index)
+    if len(names) < 2:
+        st.info(NEEDS_TWO)
+        return
+    with st.container(horizontal=True):
+        first = st.selectbox("From", names[:-1], width=240)
+        later = names[names.index(first) + 1 :]
+        second = st.selectbox("To", later, len(later) - 1, width=240)
+    moved = who_moved(view.fit, view.cuts, first, second, view.selection)
+    change_list.show(view, moved, "Nobody's label changed between these two.")
+    table = growth.change_between(view.fit, first, second, view.selection)
+    if len(table):
+        st.subheader("The class as a whole", anchor=False)
+        figure = charts.change_chart(table, "skill", "change", "points")
+        blocks.chart(figure, "between", "Change between the two assessments")
+
+
+def side_by_side(view: View) -> None:
+    fit, chosen = view.fit, view.selection
+    kinds = {
+        "Classes": {name: Selection(name, chosen.group) for name in choices(fit, "class")},
+        "Groups": {name: Selection(chosen.class_name, name) for name in choices(fit, "group")},
+    }
+    kinds = {kind: parts for kind, parts in kinds.items() if parts}
+    if not kinds:
+        st.info("Give students a class or a group on the Roster page to compare them here.")
+        return
+    with st.container(horizontal=True):
+        skill = st.selectbox("Skill", fit.classroom.skills, width=300)
+        kind = st.selectbox("Compare", kinds, width=140) if len(kinds) > 1 else next(iter(kinds))
+        parts = kinds[kind]
+        names = st.multiselect(kind, parts, list(parts)[:4], max_selections=len(SERIES))
+    if not names:
+        return
+    cohorts, changes = growth.side_by_side(fit, skill, {name: parts[name] for name in names})
+    if cohorts.empty:
+        st.info("None of them has been assessed on that skill.")
+        return
+    blocks.chart(charts.comparison_chart(cohorts), "compared", "Shares of masters side by side")
+    if changes["change"].notna().any():
+        column = f"change_per_{shares.period(fit)[0]}"
+        figure = charts.change_chart(changes, "part", column, _unit(view))
+        blocks.chart(figure, "compared_rates", "Growth side by side")
+    st.caption("This describes differences without explaining them, and tends to understate them.")
+
+
+def together(view: View) -> None:
+    pairing = st.segmented_control(
+        "Pairing", PAIRINGS, default="Start together", required=True, label_visibility="collapsed"
+    )
+    links = growth.skill_links(view.fit, *PAIRINGS[pairing])
+    if links.empty:
+        st.info("There are too few skills or assessments to show this yet.")
+        return
+    if not links["clear"].any():
+        st.markdown("**Too early to tell** for every pair. This takes many students and quizzes.")
+    blocks.chart(
+        charts.links_chart(links, view.fit.classroom.skills), "links", "Skill correlations"
+    )
+    st.caption(
+        f"Towards +1, {PAIRING_MEANINGS[pairing]}; towards −1, the opposite. A grey pair could be "
+        "either. These are correlations over all students, whatever the filter."
+    )
+
+
+def _unit(view: View) -> str:
+    return "points a month" if view.fit.classroom.dated else "points a unit of time"
+
+
+def _story(rates: pd.DataFrame, change: pd.Series) -> str:
+    first, last = rates.iloc[0], rates.iloc[-1]
+    if change["trend"] == intervals.TESTED_ONCE:
+        return f"{last['rate']:.0%} on {last['assessment']}. Test it again to see growth."
+    return (
+        f"From {first['rate']:.0%} to {last['rate']:.0%}: a change of likely "
+        f"{100 * change['change_low']:+z.0f} to {100 * change['change_high']:+z.0f} points"
+    )

@@ -1,0 +1,113 @@
+"""The top of every result page: title, verdict and filters, or what to do when there are none."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from mldcm_core.results.selection import Selection, choices
+from mldcm_core.results.view import View
+from pages.shared import fitting, session, verdict
+
+MOST_SKILLS_AT_ONCE = 6
+
+
+def open_results(title: str, promise: str) -> View:
+    """With no results yet, say what the page will show, which is `promise`, and stop."""
+    fit = session.current_fit()
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.title(title, anchor=False)
+        if fit:
+            # Kept in the address, so that a refresh in front of the class shows no names.
+            hidden = st.toggle("Hide names", key="hide_names", bind="query-params")
+            verdict.button(fit)
+    if fit is None:
+        _nothing_yet(promise)
+        st.stop()
+    verdict.warning(fit)
+    return View(fit, session.cuts(), hide_names=hidden, stale=session.is_stale())
+
+
+def filters(view: View, look_back: bool = False) -> View:
+    """Draw the pickers that apply to this class; the choices hold on every page."""
+    fit = view.fit
+    class_name = _picker("Class", choices(fit, "class"), "All classes")
+    group = _picker("Group", choices(fit, "group"), "All groups")
+    earlier = list(fit.classroom.assessments.index[-2::-1]) if look_back else []
+    as_of = _picker("Look back", earlier, "Latest results", "As of {}".format)
+    return replace(view, selection=Selection(class_name, group), as_of=as_of)
+
+
+def filter_row(view: View, look_back: bool = False) -> View:
+    with st.container(horizontal=True):
+        view = filters(view, look_back)
+    require_students(view)
+    return view
+
+
+def require_students(view: View) -> None:
+    if view.names.empty:
+        st.info("Nobody is in both that class and that group.", icon=":material/filter_alt_off:")
+        st.stop()
+
+
+def some_skills(skills: list[str], key: str, name: Callable[[str], str] = str) -> list[str]:
+    """All of a few skills; of many, those that the user picks, or else the first."""
+    if len(skills) <= MOST_SKILLS_AT_ONCE:
+        return skills
+    with st.container(horizontal=True, vertical_alignment="center"):
+        picked = st.multiselect(
+            "Skills to show",
+            skills,
+            format_func=name,
+            key=key,
+            placeholder=f"Find among {len(skills)} skills",
+            label_visibility="collapsed",
+        )
+        if picked:
+            return picked
+        page = st.pagination(-(-len(skills) // MOST_SKILLS_AT_ONCE), key=f"{key}_page")
+    return skills[(page - 1) * MOST_SKILLS_AT_ONCE : page * MOST_SKILLS_AT_ONCE]
+
+
+def cards(number: int) -> list[DeltaGenerator]:
+    """Bordered places, two to a row."""
+    rows = (st.columns(2) for _ in range(0, number, 2))
+    columns = [column for row in rows for column in row][:number]
+    return [column.container(border=True, height="stretch", gap="xsmall") for column in columns]
+
+
+def _picker(label: str, options: list[str], everything: str, name: Callable = str) -> str | None:
+    if not options:
+        return None
+    chosen = st.selectbox(
+        label,
+        ["", *options],
+        format_func=lambda option: name(option) if option else everything,
+        key=f"filter_{label}",
+        persist_state="session",
+        label_visibility="collapsed",
+        width=180,
+    )
+    return chosen or None
+
+
+def _nothing_yet(promise: str) -> None:
+    opened = session.desk().open
+    with st.container(border=True, horizontal_alignment="center", key="empty_state"):
+        working = opened is not None and opened.run is not None
+        heading = "Your results are on their way" if working else "No results yet"
+        st.subheader(heading, anchor=False, text_alignment="center")
+        st.markdown(promise, text_alignment="center")
+        if working:
+            return
+        with st.container(horizontal=True, horizontal_alignment="center"):
+            if opened and opened.book.is_ready:
+                st.button("Work out the results", type="primary", on_click=session.update_results)
+            elif opened and len(opened.book.answers):
+                if st.button("Tag questions with skills", type="primary"):
+                    st.switch_page(session.SKILLS_PAGE)
+            elif st.button("Add your first quiz", type="primary"):
+                st.switch_page(session.ADD_PAGE)
+            st.button("Look around a sample class", on_click=fitting.open_sample)

@@ -1,0 +1,62 @@
+"""Whether the results can be trusted: a few words on every page, and the figures behind them."""
+
+import streamlit as st
+
+from mldcm_core.results.fit import Fit
+from mldcm_core.results.trust import verdict
+from pages.shared import blocks, text
+
+METHODS = {
+    "full": "Fitted to every student",
+    "sample": "Fitted to a random sample, then every student scored",
+    "scored": "Scored from a calibration file",
+}
+
+
+def button(fit: Fit) -> None:
+    found = verdict(fit)
+    icon = ":material/verified:" if found.sound else ":material/warning:"
+    with (popover := st.popover(found.headline, icon=icon, key="verdict", on_change="rerun")):
+        if not popover.open:
+            return
+        st.markdown(
+            "**The calculation settled.** Running it again would give much the same results."
+            if found.converged
+            else "**The calculation did not settle.** Running it again could change some labels."
+        )
+        st.markdown(
+            f"**About {text.chance(found.accuracy)} of current labels should be right** at a cut "
+            "of 50%, if the answer keys and skill tags are. The Questions page checks those."
+        )
+        if found.thin_skills:
+            names = text.escape(text.listed(list(found.thin_skills)))
+            st.markdown(f"**The evidence is thin on {names}.** More questions would firm it up.")
+        for warning in fit.diagnostics.warnings:
+            st.caption(text.escape(warning))
+        with st.expander("Diagnostics for a statistician"):
+            _diagnostics(fit)
+
+
+def warning(fit: Fit) -> None:
+    if not fit.diagnostics.converged:
+        st.warning(
+            "These results are provisional: the calculation did not settle, so treat labels and "
+            "growth as rough. More answers usually fix this.",
+            icon=":material/warning:",
+        )
+
+
+def _diagnostics(fit: Fit) -> None:
+    found = fit.diagnostics
+    growth = "no growth" if found.min_ess_growth is None else f"{found.min_ess_growth:,.0f}"
+    figures = {
+        "Largest R-hat": f"{found.max_r_hat:.3f}",
+        "Smallest bulk ESS": f"{found.min_ess_bulk:,.0f}",
+        "Smallest ESS of growth": growth,
+        "Largest Monte Carlo error of a chance": f"{found.max_mc_error:.4f}",
+        "Divergences": f"{found.divergences:,} in {found.draws:,} draws",
+        "Method": METHODS[found.method],
+        "Time and seed": f"{found.seconds:.1f} s, seed {found.seed}",
+    }
+    st.markdown("\n".join(f"- {name}: **{figure}**" for name, figure in figures.items()))
+    blocks.table(dict(fit.parameters.items()), height=220)
