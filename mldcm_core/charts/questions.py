@@ -40,7 +40,8 @@ def questions_chart(questions: pd.DataFrame) -> go.Figure:
         )
     ]
     names = [
-        f"{'⚑ ' if row.flag else ''}<b>{style.plain(row.item, 28)}</b>  {style.plain(row.skills, 36)}"
+        f"{'⚑ ' if row.flag else ''}<b>{style.plain(row.item, 28)}</b>  "
+        + style.plain(row.skills, 36)
         for row in questions.itertuples()
     ]
     yaxis = {**style.rows_axis(names), "ticktext": names}

@@ -50,7 +50,7 @@ class Cuts:
         return np.array([self.of(skill) for skill in skills])
 
     def moved(self, cut: float, skill: str | None = None) -> Self:
-        """With one skill's cut changed, or else the cut of all skills that have none of their own."""
+        """With one skill's cut changed, or else that of all skills with none of their own."""
         if skill is None:
             return replace(self, default=cut)
         own = {name: value for name, value in self.by_skill.items() if name != skill}

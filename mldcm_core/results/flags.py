@@ -16,8 +16,8 @@ WRONG_KEY, WRONG_TAG, TELLS_NOTHING = "wrong key", "wrong tag", "tells nothing"
 PRIOR_SOUND, PRIOR_FAULT = 0.91, 0.03
 FLAG_FROM = 0.6
 """The chance of some fault at which a question is flagged."""
-FLAT = 0.1
-"""A question tells nothing when the skill moves the chance of a right answer by less than this."""
+FLAT = 0.2
+"""A question tells next to nothing when the skill adds less to the chance of a right answer."""
 LEAST_GAIN = 0.01
 """The log-likelihood per answer by which another skill must win; in a large class, any would do."""
 
@@ -87,7 +87,7 @@ def _priors() -> NDArray[np.float64]:
             bell(LOGIT_WITHOUT, -1.1, 1.0) * bell(LOGIT_WITH, 1.6, 1.0) * (gap >= FLAT),
             # Under a wrong key, those who know the skill are the least likely to be marked right.
             bell(LOGIT_WITHOUT, -0.5, 1.2) * bell(LOGIT_WITH, -2.2, 1.0) * (gap < 0),
-            bell(LOGIT_WITHOUT, 1.0, 1.8) * WITH * (1 - WITH) * (np.abs(gap) < FLAT),
+            bell(LOGIT_WITHOUT, 1.0, 1.8) * WITH * (1 - WITH) * (gap > -FLAT / 4) * (gap < FLAT),
         ]
     )
     return priors / priors.sum(axis=1, keepdims=True)

@@ -38,7 +38,7 @@ def rate_spread(fit: Fit, selection: Selection) -> pd.DataFrame:
 
 
 def change_between(fit: Fit, first: str, second: str, selection: Selection) -> pd.DataFrame:
-    """The change in the share of masters, for each skill tested by `first` and again by `second`."""
+    """The change in the share of masters of each skill tested by `first` and again by `second`."""
     order = fit.classroom.assessments.index
     occasions = fit.occasions.reset_index(drop=True).reset_index()
     place = order.get_indexer(occasions["assessment"])

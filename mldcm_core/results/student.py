@@ -93,14 +93,14 @@ def answers_behind(fit: Fit, sitting: pd.Series) -> pd.DataFrame:
 def disagreement(sitting: pd.Series, cuts: Cuts) -> str | None:
     """Why a label is not what the raw score suggests; None when the two agree."""
     score = sitting["n_correct"] / sitting["n_questions"]
-    expected_mastery = sitting["p_before"] >= sitting["cut"]
     if sitting["status"] == MASTERED and score < LOW_SCORE:
         verdict = "Mastered despite a low score"
-        reason = (
-            "the rest of this student's record is strong enough to outweigh it"
-            if expected_mastery
-            else "these questions are hard even for students who have the skill"
-        )
+        if sitting["p_mastery"] < 0.5:
+            reason = "mastery is less likely than not, but your cut asks for little certainty"
+        elif sitting["p_mastery"] < sitting["p_before"]:
+            reason = "the rest of this student's record is strong enough to outweigh it"
+        else:
+            reason = "these questions are hard even for students who have the skill"
     elif sitting["status"] == NOT_YET and score > HIGH_SCORE:
         verdict = "Not yet despite a good score"
         if sitting["p_mastery"] >= 0.5:

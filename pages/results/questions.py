@@ -25,7 +25,8 @@ def advice(question: pd.Series) -> str:
             f"without it ({without}). Check the answer key."
         )
     if question["flag"] == WRONG_TAG:
-        return f"Its answers follow **{text.escape(question['better_skill'])}** more closely. Check its tag."
+        better = text.escape(question["better_skill"])
+        return f"Its answers follow **{better}** more closely. Check its tag."
     return (
         f"Students do much the same with the skill ({with_skill} right) and without it "
         f"({without}). It may be too easy, too hard or about something else."

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from mldcm_core.results.accuracy import CUT_PERCENTS, suggested_cut
-from mldcm_core.results.cuts import Cuts
+from mldcm_core.results.cuts import Cuts, Rule
 from pages.shared import session, text
 
 TRADE_OFFS = {
@@ -72,7 +72,7 @@ def suggestion(cuts: Cuts, skill: str | None, labels: pd.DataFrame) -> None:
 
 def rule_switch(cuts: Cuts) -> None:
     def switch() -> None:
-        rule = "curve" if st.session_state["curve_rule"] else "mastery"
+        rule: Rule = "curve" if st.session_state["curve_rule"] else "mastery"
         _save(Cuts(cuts.default, cuts.by_skill, rule))
 
     st.session_state["curve_rule"] = cuts.rule == "curve"

@@ -9,7 +9,7 @@ from mldcm_core.results import growth, intervals, shares
 from mldcm_core.results.changes import who_moved
 from mldcm_core.results.selection import Selection, choices
 from mldcm_core.results.view import View
-from pages.shared import blocks, change_list, results_frame, text
+from pages.shared import blocks, change_list, results_frame
 
 TRENDS = {intervals.RISING: ("↑ ", "mastered"), intervals.FALLING: ("↓ ", "not-yet")}
 PAIRINGS: dict[str, tuple[growth.Aspect, growth.Aspect]] = {

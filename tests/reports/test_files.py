@@ -1,0 +1,123 @@
+import codecs
+import csv
+import io
+import json
+from dataclasses import replace
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from mldcm_core.reports import workbook as workbooks
+from mldcm_core.reports.csv_file import to_csv
+from mldcm_core.reports.downloads import DOWNLOADS, GRID, SITTINGS, STATUS
+from mldcm_core.reports.folder import write_folder
+from mldcm_core.results.cuts import Cuts
+from mldcm_core.results.selection import Selection
+from mldcm_core.results.trust import OUT_OF_DATE, PROVISIONAL
+from mldcm_core.results.view import View
+from tests.results.known import AWKWARD_NAMES, awkward_fit, fit_of, small_fit
+
+
+def rows_of(data):
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))
+
+
+def book_of(view):
+    return openpyxl.load_workbook(io.BytesIO(workbooks.workbook(view, "=Class")))
+
+
+def test_csv_guards_formulas_and_leaves_numbers_alone():
+    text = ["=1+1", " @x", "+a", "-2+3", "-5", 'a,"b"\nc', "007", None]
+    data = to_csv(pd.DataFrame({"=head": text, "n": -0.5}))
+    assert data.isascii() and b",-0.5\n" in data
+    assert [row[0] for row in rows_of(data)] == [
+        *("'=head", "'=1+1", "' @x", "'+a", "'-2+3"),
+        *("-5", 'a,"b"\nc', "007", ""),
+    ]
+
+
+@pytest.mark.parametrize("download", DOWNLOADS, ids=lambda download: download.file)
+def test_no_download_holds_a_formula_and_each_carries_its_warnings(download):
+    data = download.csv(View(awkward_fit(converged=False), stale=True))
+    header, *rows = rows_of(data)
+    assert data.startswith(codecs.BOM_UTF8) and "Muñoz".encode() in data
+    assert not [cell for row in (header, *rows) for cell in row if cell.startswith(("=", "@"))]
+    assert {row[header.index("warning")] for row in rows} == {f"{PROVISIONAL} {OUT_OF_DATE}"}
+
+
+def test_the_grid_has_every_student_even_those_with_no_answers():
+    header, *rows = rows_of(GRID.csv(View(small_fit())))
+    assert header[:6] == ["student", "name", "class", "group", "Add", "Halve"]
+    assert [[row[1], *row[4:6]] for row in rows] == [
+        ["Ana", "mastered", "not yet (close call)"],
+        ["Ben", "not yet", "not yet"],
+        ["Cy", "mastered", "not assessed"],
+        ["Di", "not assessed", "not assessed"],
+    ]
+
+
+def test_a_skill_may_share_its_name_with_a_column():
+    table = GRID.table(View(fit_of([("a", "Q1", 1, "group", "11")])))
+    assert table.columns.is_unique and table["group (skill)"].item() == "mastered"
+
+
+def test_downloads_follow_the_view():
+    view = View(small_fit(), Cuts(0.95), Selection("7A"), as_of="Q1")
+    status = STATUS.table(view).query("skill == 'Add'")
+    assert status[["student", "status"]].to_numpy().tolist() == [
+        ["ana", "not yet"],
+        ["cy", "not yet"],
+    ]
+    assert set(SITTINGS.table(view)["student"]) == {"ana", "cy"}
+
+
+def test_hidden_names_stay_out_of_every_file():
+    view = View(small_fit(), hide_names=True)
+    cells = {cell for each in DOWNLOADS for row in rows_of(each.csv(view)) for cell in row}
+    cells |= {cell for sheet in book_of(view) for row in sheet.values for cell in row}
+    assert "Student 1" in cells and not cells & {"ana", "Ana", "ben", "Ben", "cy", "Cy", "di", "Di"}
+
+
+def test_the_workbook_keeps_text_as_text_and_warns_on_every_sheet_of_results():
+    book = book_of(View(awkward_fit(converged=False)))
+    cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
+    assert not [cell for cell in cells if cell.data_type == "f" or cell.hyperlink]
+    assert set(AWKWARD_NAMES) <= {cell.value for cell in cells}
+    assert {sheet["A1"].value for sheet in book if sheet.title != "Columns"} == {PROVISIONAL}
+
+
+@pytest.mark.parametrize("rule", ["mastery", "curve"])
+def test_the_workbook_equals_the_tables_and_explains_every_column(rule):
+    view = View(small_fit(), Cuts(rule=rule))
+    sheets = pd.read_excel(io.BytesIO(workbooks.workbook(view, "Year 7")), None, engine="openpyxl")
+    for download in workbooks.SHEETS:
+        sheet, table = sheets[download.title], download.table(view)
+        places = dict.fromkeys(table.select_dtypes(float), 9)
+        assert rows_of(to_csv(sheet.round(places))) == rows_of(to_csv(table.round(places)))
+        if download is not GRID:
+            explained = sheets["Columns"].query("sheet == @download.title")["column"]
+            assert explained.tolist() == table.columns.tolist()
+
+
+def test_a_table_too_long_for_one_sheet_goes_on_to_the_next(monkeypatch):
+    monkeypatch.setattr(workbooks, "ROWS_A_SHEET", 5)
+    book = book_of(View(small_fit()))
+    assert [book[name].max_row - 1 for name in ("Every sitting", "Every sitting 2")] == [5, 3]
+
+
+def test_the_folder(tmp_path):
+    fit = replace(small_fit(converged=False), calibration=b"calibrated")
+    paths = write_folder(fit, Cuts(0.8), tmp_path / "out", predictions=True)
+    assert set(paths) == set((tmp_path / "out").iterdir())
+    tables = {path.stem: pd.read_csv(path) for path in paths if path.suffix == ".csv"}
+    assert all(set(table["warning"]) == {PROVISIONAL} for table in tables.values())
+    assert len(tables["predictions"]) == len(fit.classroom.answers)
+    assert tables["classifications"].loc[0, ["date", "cut"]].tolist() == ["2026-09-01", 0.8]
+    summary = json.loads((tmp_path / "out/fit.json").read_text())
+    assert summary["converged"] is False and summary["input_hash"] == fit.classroom.fingerprint
+    assert (tmp_path / "out/calibration.mldcm").read_bytes() == b"calibrated"
+
+    write_folder(small_fit(), Cuts(), tmp_path / "out")
+    assert not (tmp_path / "out/predictions.csv").exists()
+    assert "warning" not in pd.read_csv(tmp_path / "out/growth.csv")

@@ -1,0 +1,97 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mldcm_core.results import growth, tables
+from mldcm_core.results.forecast import horizons
+from mldcm_core.results.intervals import trend
+from mldcm_core.results.selection import EVERYONE, Selection
+from tests.results.known import fit_of, small_fit
+
+
+@pytest.fixture(scope="module")
+def fit():
+    return small_fit()
+
+
+def test_shares_follow_everyone_ever_tested_and_nobody_else(fit):
+    row = tables.cohort(fit).set_index(["skill", "assessment"]).loc[("Add", "Q2")]
+    ana_ben_and_absent_cy = fit.mastery_draws(1)[:3].mean(axis=0)
+    assert row["n_students"] == 3
+    assert row["rate"] == pytest.approx(ana_ben_and_absent_cy.mean(), abs=1e-4)
+    interval = np.quantile(ana_ben_and_absent_cy, [0.05, 0.95])
+    assert [row["rate_low"], row["rate_high"]] == pytest.approx(interval, abs=1e-4)
+
+
+def test_growth_is_first_to_last_and_per_month(fit):
+    row = tables.growth(fit).set_index("skill").loc["Add"]
+    change = fit.mastery_draws(1)[:3].mean() - fit.mastery_draws(0)[:3].mean()
+    assert row["change"] == pytest.approx(change, abs=1e-4)
+    assert row["change_per_month"] == pytest.approx(change / 60 * 30.4375)
+    between = growth.change_between(fit, "Q1", "Q2", EVERYONE)
+    assert between["skill"].tolist() == ["Add"] and between["change"].item() == pytest.approx(
+        change
+    )
+
+
+def test_a_skill_tested_once_has_no_growth_whatever_its_make_up_dates():
+    fit = fit_of(
+        [("a", "Q1", 1, "Add", "00"), ("b", "Q1", 1, "Add", "00"), ("c", "Q1", 30, "Add", "11")]
+    )
+    row = tables.growth(fit).iloc[0]
+    assert row.filter(regex="change|gamma").isna().all() and row["trend"] == "tested once"
+    assert horizons(fit).empty and growth.rate_spread(fit, EVERYONE).empty
+
+
+def test_a_trend_is_called_only_when_its_interval_supports_it():
+    assert trend([0.01, -0.3, -0.02, -0.02, 0], [0.3, -0.01, 0.03, 0.3, 0.3]).tolist() == [
+        "rising",
+        "falling",
+        "steady",
+        "too early to tell",
+        "too early to tell",
+    ]
+
+
+def test_curves_span_each_skills_assessments_for_students_with_answers(fit):
+    curves = tables.curves(fit)
+    spans = curves.groupby(["skill", "student"])["date"].agg(["min", "max", "size"])
+    assert spans.loc["Add"].index.tolist() == ["ana", "ben", "cy"]
+    assert spans.loc[("Add", "cy")].tolist() == [*pd.to_datetime(["2026-09-01", "2026-10-31"]), 11]
+    assert spans.loc["Halve", "size"].to_dict() == {"ana": 1, "ben": 1}
+    first = fit.curves.draws(0, 0, fit.occasions["time"].min()).mean()
+    assert curves["p_curve"].iloc[0] == pytest.approx(first, abs=1e-4)
+
+
+def test_the_spread_of_rates_is_taken_within_draws(fit):
+    first, last = (fit.curves.draws(0, [0, 1, 2], at) for at in fit.occasions["time"][:2])
+    expected = np.quantile(last - first, 0.9, axis=0).mean() / 60 * 30.4375
+    assert growth.rate_spread(fit, EVERYONE)["p90"].item() == pytest.approx(expected, rel=1e-4)
+
+
+def test_parts_side_by_side_leave_out_those_never_tested(fit):
+    parts = {"7A": Selection("7A"), "7B": Selection("7B"), "Nobody": Selection("7A", "none")}
+    rates, changes = growth.side_by_side(fit, "Add", parts)
+    assert rates.groupby("part")["n_students"].first().to_dict() == {"7A": 2, "7B": 1}
+    assert changes.set_index("part")["trend"]["7B"] == "falling"
+
+
+def test_skill_links_read_either_order_and_do_without_correlations(fit):
+    assert growth.skill_links(fit, "start", "start").empty
+    pairs = [
+        ("growth:Add", "start:Halve", -0.5, -0.8, -0.1),
+        ("start:Add", "start:Halve", 0, -1, 1),
+    ]
+    linked = replace(fit, correlations=pd.DataFrame(pairs, columns=fit.correlations.columns))
+    links = growth.skill_links(linked, "start", "growth")
+    assert links[["a", "b", "clear"]].to_numpy().tolist() == [["Halve", "Add", True]]
+    assert growth.skill_links(linked, "start", "start")["clear"].tolist() == [False, False]
+
+
+def test_advice_to_repeat_questions_is_for_skills_that_never_did(fit):
+    assert growth.skills_without_repeats(fit) == ["Add"]
+    answers = fit.classroom.answers.replace({"question": {"Q2 Add 0": "Q1 Add 0"}})
+    repeated = replace(fit, classroom=replace(fit.classroom, answers=answers))
+    assert growth.skills_without_repeats(repeated) == []
