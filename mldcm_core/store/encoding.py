@@ -1,0 +1,74 @@
+"""Tables, arrays and fits as bytes: Parquet, NumPy's `.npy` and JSON. Nothing here runs code."""
+
+import io
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+
+import numpy as np
+import pandas as pd
+
+from mldcm_core.data.classroom import Classroom
+from mldcm_core.results.curves import Curves
+from mldcm_core.results.fit import Diagnostics, Fit
+
+_CLASS_TABLES = ("answers", "tags", "roster")
+_FIT_TABLES = ("sittings", "occasions", "chances", "parameters", "correlations")
+_FIT_ARRAYS = ("p_correct", "mastery_bits")
+_CURVE_ARRAYS = ("level", "slope", "centre", "scale")
+
+
+def encode_table(table: pd.DataFrame) -> bytes:
+    return table.to_parquet(index=False)
+
+
+def decode_table(data: bytes) -> pd.DataFrame:
+    return pd.read_parquet(io.BytesIO(data))
+
+
+def _encode_array(array: np.ndarray) -> bytes:
+    buffer = io.BytesIO()
+    np.save(buffer, array, allow_pickle=False)
+    return buffer.getvalue()
+
+
+def _decode_array(data: bytes) -> np.ndarray:
+    return np.load(io.BytesIO(data), allow_pickle=False)
+
+
+def encode_fit(fit: Fit) -> dict[str, bytes]:
+    """A fit as named files. `model` says which kind of curves the `curves/` files describe."""
+    classroom = fit.classroom
+    details = {
+        "model": "growth",
+        "dated": classroom.dated,
+        "notes": classroom.notes,
+        "diagnostics": asdict(fit.diagnostics),
+    }
+    files = {
+        "fit.json": json.dumps(details, default=np.generic.item).encode(),
+        **{f"class/{n}.parquet": encode_table(getattr(classroom, n)) for n in _CLASS_TABLES},
+        **{f"{n}.parquet": encode_table(getattr(fit, n)) for n in _FIT_TABLES},
+        **{f"{n}.npy": _encode_array(getattr(fit, n)) for n in _FIT_ARRAYS},
+        **{f"curves/{n}.npy": _encode_array(getattr(fit.curves, n)) for n in _CURVE_ARRAYS},
+    }
+    if fit.calibration is not None:
+        files["calibration.mldcm"] = fit.calibration
+    return files
+
+
+def decode_fit(files: Mapping[str, bytes]) -> Fit:
+    details = json.loads(files["fit.json"])
+    diagnostics = details["diagnostics"]
+    return Fit(
+        classroom=Classroom(
+            **{n: decode_table(files[f"class/{n}.parquet"]) for n in _CLASS_TABLES},
+            dated=details["dated"],
+            notes=tuple(details["notes"]),
+        ),
+        curves=Curves(**{n: _decode_array(files[f"curves/{n}.npy"]) for n in _CURVE_ARRAYS}),
+        diagnostics=Diagnostics(**diagnostics | {"warnings": tuple(diagnostics["warnings"])}),
+        calibration=files.get("calibration.mldcm"),
+        **{n: decode_table(files[f"{n}.parquet"]) for n in _FIT_TABLES},
+        **{n: _decode_array(files[f"{n}.npy"]) for n in _FIT_ARRAYS},
+    )

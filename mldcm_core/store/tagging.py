@@ -1,0 +1,211 @@
+"""Edits to a gradebook's skills, tags and links. Linked questions always share their tags."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from mldcm_core import importers
+from mldcm_core.data import limits
+from mldcm_core.data.problems import Findings, quoted
+from mldcm_core.data.questions import SkillIndex
+from mldcm_core.data.skill_map import IGNORE, skill_rows
+from mldcm_core.data.text import folded
+from mldcm_core.inference.calibration import read_calibration
+from mldcm_core.store.gradebook import Gradebook, refusal, text_table
+
+_BULLET = re.compile(r"^(?:[-*•·▪◦]|\d+[.)])\s+")
+
+
+def pasted_skills(text: str) -> list[str]:
+    """One skill a line, without list bullets or numbering."""
+    lines = (_BULLET.sub("", " ".join(line.split())) for line in text.splitlines())
+    return [line for line in lines if line]
+
+
+def add_skills(book: Gradebook, names: Iterable[str]) -> Gradebook:
+    """A name that differs from a known skill's only in case or spacing is that skill."""
+    known = {folded(skill): skill for skill in book.skills}
+    for name in names:
+        if name.strip() and name != IGNORE:
+            known.setdefault(folded(name), " ".join(name.split()))
+    return replace(book, skills=tuple(known.values()))
+
+
+def set_tags(book: Gradebook, skills_of: Mapping[str, Sequence[str]]) -> Gradebook:
+    """Give each question exactly these skills, adding any that are new."""
+    if not skills_of:
+        return book
+    extended = add_skills(book, (skill for skills in skills_of.values() for skill in skills))
+    spelling = {folded(skill): skill for skill in extended.skills}
+    link_of = dict(book.links.to_numpy())
+    by_link = {link_of[q]: skills for q, skills in skills_of.items() if q in link_of}
+    changed = {**skills_of, **{q: by_link[k] for q, k in link_of.items() if k in by_link}}
+    pairs = {(q, skill) for q, skill in book.tags.to_numpy() if q not in changed}
+    pairs |= {
+        (q, spelling[folded(s)]) for q, skills in changed.items() for s in skills if s.strip()
+    }
+    return replace(extended, tags=text_table(["question", "skill"], sorted(pairs)))
+
+
+def tag(book: Gradebook, questions: Iterable[str], skills: Sequence[str]) -> Gradebook:
+    if len(skills) > limits.MAX_SKILLS_ON_QUESTION:
+        what = f"A question can have at most {limits.MAX_SKILLS_ON_QUESTION} skills."
+        raise refusal(what, "Keep those without which a student could not answer it.")
+    return set_tags(book, dict.fromkeys(questions, skills))
+
+
+def ignore(book: Gradebook, questions: Iterable[str], left_out: bool = True) -> Gradebook:
+    chosen = book.linked(list(questions))
+    return replace(book, ignored=book.ignored | chosen if left_out else book.ignored - chosen)
+
+
+def merge_skills(book: Gradebook, skills: Sequence[str], name: str) -> Gradebook:
+    """Call all of `skills` by one name. With one skill, this renames it."""
+    name = " ".join(name.split())
+    if not name or name == IGNORE:
+        raise refusal("The skill needs a name.", "Type one.")
+    if clash := [s for s in book.skills if s not in skills and folded(s) == folded(name)]:
+        raise refusal(f"There is already a skill called {quoted(clash)}.", "Merge the two instead.")
+    new = dict.fromkeys(skills, name)
+    by_skill = {new.get(skill, skill): cut for skill, cut in book.cuts.by_skill.items()}
+    if len({book.cuts.of(skill) for skill in skills}) > 1:
+        del by_skill[name]
+    return replace(
+        book,
+        skills=tuple(dict.fromkeys(new.get(skill, skill) for skill in book.skills)),
+        tags=book.tags.replace({"skill": new}).drop_duplicates(ignore_index=True),
+        plan=book.plan.replace({"skill": new}),
+        cuts=replace(book.cuts, by_skill=by_skill),
+    )
+
+
+def remove_skills(book: Gradebook, skills: Sequence[str]) -> Gradebook:
+    by_skill = {skill: cut for skill, cut in book.cuts.by_skill.items() if skill not in skills}
+    tagged = book.tags["skill"].isin(skills)
+    return replace(
+        book,
+        skills=tuple(skill for skill in book.skills if skill not in skills),
+        tags=book.tags[~tagged] if tagged.any() else book.tags,
+        plan=book.plan[~book.plan["skill"].isin(skills)],
+        cuts=replace(book.cuts, by_skill=by_skill),
+    )
+
+
+def link(book: Gradebook, questions: Sequence[str]) -> Gradebook:
+    """Make these one question, with the skills of the first that has any."""
+    members = book.linked(list(questions))
+    asked = book.questions[book.questions["question"].isin(members)]
+    if len(members) < 2 or asked["assessment"].duplicated().any():
+        what = "A link joins a question on one quiz to the same question on another."
+        raise refusal(what, "Choose at most one question from each quiz.")
+    rows = dict(book.links.to_numpy()) | dict.fromkeys(members, min(members))
+    skills_of = dict(zip(asked["question"], asked["skills"], strict=True))
+    skills = next(filter(None, map(skills_of.get, questions)), [])
+    book = replace(book, links=text_table(["question", "link"], sorted(rows.items())))
+    return ignore(set_tags(book, {min(members): skills}), members, members <= book.ignored)
+
+
+def unlink(book: Gradebook, questions: Sequence[str]) -> Gradebook:
+    return replace(book, links=book.links[~book.links["question"].isin(book.linked([*questions]))])
+
+
+def use_map(book: Gradebook, skill_map: pd.DataFrame) -> Gradebook:
+    """Tag every question that the map names, and keep the map for quizzes yet to come."""
+    findings = Findings()
+    rows = skill_rows(skill_map, findings)
+    findings.raise_if_any()
+    assert rows is not None
+    rows = rows[list(book.plan.columns)].astype("str")
+    key = ["assessment", "item"]
+    superseded = pd.MultiIndex.from_frame(book.plan[key]).isin(pd.MultiIndex.from_frame(rows[key]))
+    book = replace(book, plan=pd.concat([book.plan[~superseded], rows], ignore_index=True))
+    return _tag_from(add_skills(book, rows["skill"]), rows, book.questions)
+
+
+def use_map_file(book: Gradebook, data: bytes, name: str) -> Gradebook:
+    if book.calibration:
+        what = "This class takes its skills from a calibration."
+        raise refusal(what, "To use a skill map, first stop using the calibration, under Skills.")
+    return use_map(book, importers.read_skill_map(data, name))
+
+
+def tag_from_plan(book: Gradebook) -> Gradebook:
+    """Tag what is still untagged from the maps uploaded earlier."""
+    return _tag_from(book, book.plan, book.untagged) if len(book.plan) else book
+
+
+def _tag_from(book: Gradebook, rows: pd.DataFrame, asked: pd.DataFrame) -> Gradebook:
+    index = SkillIndex(rows)
+    skills_of: dict[str, list[str]] = {}
+    left_out, by_link = set(), defaultdict(list)
+    for row in book.questions.itertuples():
+        if (entry := index.find(row.assessment, row.item)) is None:
+            continue
+        if entry.link:
+            by_link[folded(entry.link)].append(row.question)
+        if row.Index not in asked.index:
+            continue
+        if IGNORE in entry.skills:
+            left_out.add(row.question)
+        elif entry.skills:
+            skills = sorted(entry.skills)
+            if skills_of.setdefault(row.question, skills) != skills:
+                what = f"The skill map gives {quoted([row.item])} different skills on two quizzes."
+                raise refusal(what, "Give each question an item name of its own in the answers.")
+    book = ignore(ignore(set_tags(book, skills_of), skills_of, left_out=False), left_out)
+    for questions in by_link.values():
+        if len(set(questions)) > 1 and skills_of.keys() & set(questions):
+            book = link(book, questions)
+    return book
+
+
+def use_calibration(book: Gradebook, calibration: bytes) -> Gradebook:
+    """Score the class from this calibration, whose skills and tags replace the class's own."""
+    blank = Gradebook(book.name)
+    untagged = replace(book, skills=(), tags=blank.tags, links=blank.links, plan=blank.plan)
+    tagged = use_map(untagged, read_calibration(calibration).tags)
+    if len(book.questions) and tagged.tags.empty:
+        what = "This calibration knows none of this class's questions."
+        raise refusal(what, "Check that it was made from the same quizzes, with the same names.")
+    return replace(tagged, ignored=book.ignored, calibration=calibration)
+
+
+def numbered(text: str, count: int) -> list[int]:
+    """The positions, from 0, that "1-4, 7" names among `count` questions. Nothing names all."""
+    ranges = re.sub(r"\s*(?:-|to)\s*", "-", folded(text).replace("q", ""))
+    positions: list[int] = []
+    for part in re.findall(r"[^\s,;]+", ranges.replace("and", ",").replace("all", "")):
+        ends = re.fullmatch(r"(\d{1,6})(?:-(\d{1,6}))?", part)
+        first, last = (int(ends[1]), int(ends[2] or ends[1])) if ends else (0, 0)
+        if not 1 <= first <= last <= count:
+            what = f"{quoted([part])} is not among this quiz's questions, 1 to {count}."
+            raise refusal(what, "Type numbers and ranges, such as 1-4, 7.")
+        positions += range(first - 1, last)
+    return sorted(set(positions)) or list(range(count))
+
+
+def counted_tags(book: Gradebook) -> pd.DataFrame:
+    """An `assessment, question, skill` row for each tag that results will use."""
+    return book.counted_questions[["assessment", "question"]].merge(book.tags)
+
+
+def coverage(book: Gradebook) -> pd.DataFrame:
+    """How many `questions` and `quizzes` test each `skill`."""
+    counts = counted_tags(book).groupby("skill")
+    table = counts.agg(questions=("question", "size"), quizzes=("assessment", "nunique"))
+    return table.reindex(pd.Index(book.skills, name="skill"), fill_value=0).reset_index()
+
+
+def likely_links(book: Gradebook) -> list[tuple[str, ...]]:
+    """Questions that look the same and are not yet linked."""
+    groups = importers.suggest_links(book.counted_questions)
+    return [group for group in groups if not set(group) <= book.linked([group[0]])]
+
+
+def link_all(book: Gradebook, groups: Iterable[Sequence[str]]) -> Gradebook:
+    for group in groups:
+        book = link(book, group)
+    return book

@@ -1,0 +1,119 @@
+"""Add a quiz: files or pasted cells, with a roster, skill map or calibration if there is one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from mldcm_core import importers
+from mldcm_core.data.problems import counted
+from mldcm_core.errors import MldcmError
+from mldcm_core.reports.csv_file import to_csv
+from mldcm_core.store import tagging
+from mldcm_core.store.gradebook import Gradebook
+from pages.data import controls, incoming, shell
+from pages.shared import fitting, session
+from pages.shared.text import escape
+
+controls.heading(
+    "Add a quiz",
+    "Drop in the export from Canvas, Google Forms, Microsoft Forms, Moodle, ZipGrade, Gradescope "
+    "or Kahoot, or any spreadsheet with a score for each question.",
+)
+batch = st.session_state.get("batch", 0)
+own_class = None if session.is_sample() else session.gradebook()
+start = draft = own_class or incoming.kept("blank", batch, lambda: Gradebook("My class"))
+unsettled = []
+
+
+@contextmanager
+def card(title: str) -> Iterator[None]:
+    with st.container(border=True):
+        st.subheader(escape(title), anchor=False)
+        try:
+            yield
+        except MldcmError as error:
+            shell.show_error(error)
+            unsettled.append(title)
+
+
+files_tab, paste_tab, calibration_tab, templates_tab = st.tabs(
+    ["Files", "Paste cells", "Use a calibration", "Templates"]
+)
+with files_tab:
+    types = importers.FILE_TYPES
+    left, middle, right = st.columns([4, 3, 3])
+    quiz_files = left.file_uploader("Quiz results", types, True, f"quizzes/{batch}")
+    roster_files = middle.file_uploader("Roster (optional)", types, True, f"roster/{batch}")
+    map_file = right.file_uploader("Skill map (optional)", types, key=f"map/{batch}")
+with paste_tab:
+    left, right = st.columns([7, 3])
+    cells = left.text_area("Scores copied from a spreadsheet, with headings", key=f"cells/{batch}")
+    names = right.text_area("Roster, one student a line (optional)", key=f"names/{batch}")
+with calibration_tab:
+    calibration = st.file_uploader(
+        "A calibration.mldcm file from your district or a colleague scores this class at once, "
+        "even a single student, and brings its own skill tags. Add the quizzes under Files.",
+        key=f"calibration/{batch}",
+    )
+with templates_tab, st.container(horizontal=True):
+    for name, template in importers.templates().items():
+        data = partial(to_csv, template.table)
+        st.download_button(template.title, data, name, "text/csv", icon=":material/download:")
+
+rosters = {file.name: file.getvalue() for file in roster_files}
+if rosters := rosters or ({"Pasted roster": names.encode()} if names.strip() else {}):
+    with card("Roster"):
+        key = f"{batch}/{hash(names)}/{[file.file_id for file in roster_files]}"
+        if added := incoming.settle_roster(draft, rosters, key):
+            draft = added
+        else:
+            unsettled.append("the roster")
+
+sources = [(file.getvalue(), file.name, file.file_id) for file in quiz_files]
+sources += [(cells.encode(), "Pasted cells", f"{batch}/{hash(cells)}")] if cells.strip() else []
+for contents, name, key in sources:
+    with card(name):
+        if added := incoming.settle(draft, contents, name, key):
+            draft = added
+        else:
+            unsettled.append(name)
+
+if calibration and not unsettled:
+    with card(calibration.name):
+        change = partial(tagging.use_calibration, draft, calibration.getvalue())
+        draft = incoming.kept("tags", (draft, calibration.file_id), change)
+        st.caption(f"{counted(len(draft.skills), 'skill')}. Its tags replace this class's own.")
+elif map_file and not unsettled:
+    with card(map_file.name):
+        change = partial(tagging.use_map_file, draft, map_file.getvalue(), map_file.name)
+        draft = incoming.kept("tags", (draft, map_file.file_id), change)
+        left_to_tag = counted(draft.untagged["question"].nunique(), "question")
+        st.caption(f"{counted(len(draft.skills), 'skill')} · {left_to_tag} left to tag")
+
+if sources or rosters or map_file or calibration:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if own_class is None:
+            title = st.text_input("Name for the new class", placeholder=draft.name, width=260)
+            named = replace(draft, name=title.strip() or draft.name)
+        label = "Add and get results" if draft.is_ready and not unsettled else "Add to class"
+        saving = st.button(label, type="primary", disabled=bool(unsettled) or draft is start)
+        st.caption(
+            f"First settle, or remove, {escape(', '.join(unsettled))}."
+            if unsettled
+            else f"An answer is right with {controls.CREDIT_RULES[draft.credit]}. "
+            "You can change that under Quizzes."
+        )
+    if not saving and not unsettled:
+        fitting.warm_up_for(draft)
+    if saving and (
+        session.edit(lambda _: draft, "Added.") if own_class else session.create_class(named)
+    ):
+        st.session_state.update(batch=batch + 1, incoming={})
+        if draft.is_ready:
+            fitting.start()
+        elif len(draft.untagged):
+            st.switch_page(session.SKILLS_PAGE)
+        st.rerun()

@@ -1,0 +1,170 @@
+"""One file on its way into the class: what was read, and what the teacher must settle."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from mldcm_core import importers
+from mldcm_core.data.problems import counted, quoted
+from mldcm_core.errors import InputError
+from mldcm_core.store import adding, students
+from mldcm_core.store.gradebook import Gradebook
+from pages.data import queries
+from pages.shared.text import escape
+
+T = TypeVar("T")
+
+_MOST_NEWCOMERS_TO_REVIEW = 60
+_MOST_CHOICES = 500
+_MERGES: dict[adding.Merge, str] = {
+    "update": "Use the file's scores for its students, and keep everyone else's",
+    "retake": "Keep both: this file is a retake",
+    "replace": "Replace the whole quiz with this file",
+}
+
+
+class Same:
+    """An input that counts as unchanged while it is the very same object."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Same) and other.value is self.value
+
+
+def kept(slot: str, inputs: object, compute: Callable[[], T]) -> T:
+    """`compute()`, done again only when its inputs change. Reading a district takes seconds."""
+    memory = st.session_state.setdefault("incoming", {})
+    if slot not in memory or memory[slot][0] != inputs:
+        memory[slot] = inputs, compute()
+    return memory[slot][1]
+
+
+def settle(book: Gradebook, data: bytes, name: str, key: str) -> Gradebook | None:
+    """The gradebook with this file in it, or None while something is still open."""
+    reading = _read(data, name, key)
+    if reading.problems:
+        raise InputError(reading.problems)
+    if not reading.ready or (confirmed := _confirm_students(book, reading.students, key)) is None:
+        return None
+    inputs = book, Same(reading), repr(confirmed)
+    arrival = kept(f"{key}/arrival", inputs, lambda: adding.arrive(book, reading, confirmed))
+    if (merges := _choose_merges(arrival, key)) is None:
+        return None
+    return kept(f"{key}/added", (arrival, repr(merges)), lambda: adding.add(arrival, merges))
+
+
+def settle_roster(book: Gradebook, files: dict[str, bytes], key: str) -> Gradebook | None:
+    listed = kept(f"{key}/listed", key, lambda: importers.read_roster(files))
+    st.caption(f"{counted(len(listed), 'student')} listed")
+    if (confirmed := _confirm_students(book, listed, key)) is None:
+        return None
+    inputs = book, repr(confirmed)
+    return kept(f"{key}/added", inputs, lambda: adding.add_roster(book, listed, confirmed))
+
+
+def _read(data: bytes, name: str, key: str) -> importers.Reading:
+    replies: dict[str, Any] = st.session_state.get(f"{key}/replies", {})
+
+    def read(replies: dict[str, Any]) -> importers.Reading:
+        return importers.read_file(data, name, importers.Options(**replies))
+
+    try:
+        reading, failure = kept(f"{key}/reading", repr(replies), lambda: read(replies)), None
+    except InputError as error:
+        if not replies:
+            raise
+        # The widgets stay, so that a reply that spoilt the reading can be taken back.
+        reading, failure = st.session_state["incoming"][f"{key}/reading"][1], error
+    fresh = _describe(reading, key) | queries.ask(reading, key)
+    if fresh != replies:
+        st.session_state[f"{key}/replies"] = fresh
+        st.rerun()
+    if failure:
+        raise failure
+    if reading.notes:
+        st.caption("  \n".join(map(escape, reading.notes)))
+    return reading
+
+
+def _describe(reading: importers.Reading, key: str) -> dict[str, str]:
+    """Say what the file holds, and let a single quiz be given another name."""
+    quizzes = list(reading.questions["assessment"].unique())
+    facts = [reading.layout]
+    if quizzes:
+        facts += [counted(len(reading.students), "student")]
+        facts += [counted(reading.questions["question"].nunique(), "question")]
+        facts += [f"{len(quizzes)} quizzes"] if len(quizzes) > 1 else []
+    st.caption(escape(" · ".join(facts)))
+    if len(quizzes) != 1:
+        return {}
+    own = st.session_state.setdefault(f"{key}/own_name", quizzes[0])
+    typed = " ".join(st.text_input("Quiz name", own, key=f"{key}/name", width=420).split())
+    return {"name": typed} if typed and typed != own else {}
+
+
+def _confirm_students(book: Gradebook, listed: pd.DataFrame, key: str) -> dict[str, str] | None:
+    found = kept(f"{key}/matches", (book, Same(listed)), lambda: adding.matches(book, listed, {}))
+    doubtful = [match for match in found if match.how == "confirm"]
+    newcomers = [match for match in found if match.how == "new" and len(book.roster)]
+    names = students.labels(book) if doubtful or newcomers else {}
+    chosen: dict[str, str | None] = {}
+    if doubtful:
+        st.markdown("**Who are these students?** Your answers are remembered for later files.")
+        take_best = len(doubtful) > 5 and st.toggle("Use the closest match", key=f"{key}/best")
+        with st.container(horizontal=True):
+            for match in doubtful:
+                best = next(iter(match.candidates), None) if take_best else None
+                chosen[match.label] = _who(match, names, best, f"{key}/{take_best}")
+    if newcomers:
+        title = f"{counted(len(newcomers), 'student')} not in this class yet will be added"
+        with st.expander(title, expanded=len(newcomers) <= _MOST_NEWCOMERS_TO_REVIEW):
+            st.caption("If one is a nickname for a student you have, choose who.")
+            with st.container(horizontal=True):
+                for match in newcomers[:_MOST_NEWCOMERS_TO_REVIEW]:
+                    if (student := _who(match, names, "", key)) != match.label:
+                        chosen[match.label] = student
+    confirmed = {label: student for label, student in chosen.items() if student is not None}
+    return confirmed if len(confirmed) == len(chosen) else None
+
+
+def _who(
+    match: importers.Match, names: dict[str, str], default: str | None, key: str
+) -> str | None:
+    """The roster ID chosen for one of the file's students: their own label if they are new."""
+    others = names if len(names) <= _MOST_CHOICES else ()
+    options = list(dict.fromkeys([*match.candidates, "", *others]))
+    student = st.selectbox(
+        escape(match.name or match.label),
+        options,
+        None if default is None else options.index(default),
+        lambda student: names.get(student, "Someone new"),
+        key=f"{key}/who/{match.label}",
+        placeholder=f"{names[match.candidates[0]]}?" if match.candidates else "Choose",
+        width=220,
+    )
+    return match.label if student == "" else student
+
+
+def _choose_merges(arrival: adding.Arrival, key: str) -> dict[str, adding.Merge] | None:
+    if repeats := [overlap.known_as for overlap in arrival.overlaps if overlap.identical]:
+        st.info(
+            f"The class already has these scores, in {escape(quoted(repeats))}. They count once."
+        )
+    changed = [overlap for overlap in arrival.overlaps if not overlap.identical]
+    if not changed:
+        return {}
+    both = max(overlap.students for overlap in changed)
+    label = f"The class already has {quoted(overlap.known_as for overlap in changed)}"
+    label += f", with scores for {both:,} of these students." if both else ", for other students."
+    how = st.radio(
+        f"**{escape(label)}** If this is a different quiz, give it another name.",
+        [merge for merge in _MERGES if both or merge != "retake"],
+        None if any(overlap.other_day for overlap in changed) else 0,
+        _MERGES.__getitem__,
+        key=f"{key}/merge",
+    )
+    return None if how is None else {overlap.quiz: how for overlap in changed}

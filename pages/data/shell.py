@@ -1,0 +1,53 @@
+"""What surrounds every page: the class picker, and news of the last action."""
+
+import streamlit as st
+
+from mldcm_core.errors import InputError, MldcmError
+from pages.shared import access, session
+from pages.shared.text import escape
+
+
+def show_error(error: MldcmError) -> None:
+    if isinstance(error, InputError) and len(error.problems) > 1:
+        problems = [f"- {escape(problem)}" for problem in error.problems]
+        text = "\n".join([f"**{len(problems)} things need fixing**\n", *problems])
+    else:
+        text = escape(error)
+    st.error(text, icon=":material/error:")
+
+
+def sidebar() -> None:
+    here = session.desk()
+    names = {each.id: each.name for each in here.shelf.classes() if not each.problem}
+    with st.sidebar:
+        if names:
+            st.session_state["open_class"] = here.open.file.id if here.open else None
+            st.selectbox(
+                "Open class",
+                names,
+                format_func=lambda class_id: names.get(class_id, ""),
+                key="open_class",
+                on_change=lambda: session.open_class(st.session_state["open_class"]),
+            )
+        if session.is_sample():
+            st.badge("Simulated: no real students", icon=":material/science:", color="violet")
+        if here.mode is access.Mode.VISIT:
+            st.warning(
+                "**This visit only.** Your classes go when you refresh or close this tab. "
+                "Download a backup from Classes to keep one."
+            )
+        if here.mode is access.Mode.SIGN_IN:
+            st.caption(f"Signed in as {escape(st.user.get('email') or st.user.get('name', ''))}")
+            st.button("Sign out", on_click=st.logout)
+
+
+def news() -> None:
+    here = session.desk()
+    if here.destination:
+        destination, here.destination = here.destination, None
+        st.switch_page(destination)
+    if here.error:
+        show_error(here.error)
+    if here.notice:
+        st.toast(escape(here.notice), icon=":material/check:")
+    here.error = here.notice = None

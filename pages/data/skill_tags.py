@@ -1,0 +1,129 @@
+"""Tagging and linking questions, for the Skills page."""
+
+from functools import partial
+
+import streamlit as st
+
+from mldcm_core.data.problems import counted
+from mldcm_core.data.text import folded
+from mldcm_core.store import quizzes, tagging
+from mldcm_core.store.gradebook import Gradebook
+from pages.data import controls
+from pages.shared import session
+from pages.shared.text import escape
+
+
+def _label(item: str, text: str) -> str:
+    return text if folded(item) in folded(text) else f"{item}: {text}" if text else item
+
+
+def _choose_quiz(book: Gradebook) -> str:
+    """The teacher's choice, until a change sends them on to the next quiz that needs tags."""
+    left = quizzes.summary(book)["untagged"]
+    waiting = list(left.index[left > 0])
+    quiz, had = st.session_state.get("tagging", (None, 0))
+    if quiz not in left.index or (
+        waiting and not left[quiz] and (had or "quiz" not in st.session_state)
+    ):
+        quiz = waiting[0] if waiting else left.index[-1]
+    st.session_state["tagging"] = quiz, left[quiz]
+    st.session_state["quiz"] = quiz
+    st.selectbox(
+        "Quiz",
+        left.index,
+        key="quiz",
+        on_change=lambda: st.session_state.update(tagging=(st.session_state["quiz"], 0)),
+        width=300,
+    )
+    return quiz
+
+
+def tag_questions(book: Gradebook) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        quiz = _choose_quiz(book)
+        asked = book.questions[book.questions["assessment"] == quiz]
+        if not book.calibration:
+            _tag_several(book, list(asked["question"]))
+
+    def change(book: Gradebook, edits: controls.Edits) -> Gradebook:
+        for row, cells in edits.items():
+            question = [asked["question"].iloc[row]]
+            if "skills" in cells:
+                book = tagging.tag(book, question, cells["skills"] or [])
+            if "ignored" in cells:
+                book = tagging.ignore(book, question, cells["ignored"])
+        return book
+
+    table = asked[["skills", "ignored"]].reset_index(drop=True)
+    table.insert(0, "label", list(map(_label, asked["item"], asked["text"])))
+    table.insert(0, "number", range(1, len(table) + 1))
+    controls.saving_grid(
+        f"tags/{quiz}",
+        table,
+        change,
+        disabled=["number", "label", *(["skills"] if book.calibration else [])],
+        column_config={
+            "number": st.column_config.NumberColumn("No.", width=45),
+            "label": st.column_config.TextColumn("Question", width=380),
+            "skills": st.column_config.MultiselectColumn(
+                "Skills", options=book.skills, accept_new_options=True, width=380
+            ),
+            "ignored": st.column_config.CheckboxColumn("Leave out", width=80),
+        },
+    )
+    if waiting := list(book.untagged["question"].unique()):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            lack = "unknown to the calibration" if book.calibration else "still to tag"
+            st.markdown(f"**{counted(len(waiting), 'question')} {lack}** in this class.")
+            leave_out = [partial(tagging.ignore, questions=waiting), "Left out."]
+            st.button("Leave them out", on_click=session.edit, args=leave_out, type="tertiary")
+
+
+def _tag_several(book: Gradebook, questions: list[str]) -> None:
+    numbers, skills = controls.widget_key("numbers"), controls.widget_key("skills")
+
+    def change(book: Gradebook) -> Gradebook:
+        chosen = tagging.numbered(st.session_state[numbers], len(questions))
+        return tagging.tag(book, [questions[n] for n in chosen], st.session_state[skills])
+
+    st.text_input("Questions", key=numbers, placeholder="All, or 1-4, 7", width=150)
+    picked = st.multiselect(
+        "Skill",
+        book.skills,
+        key=skills,
+        accept_new_options=True,
+        select_all=False,
+        placeholder="Choose one, or type a new one",
+    )
+    kind = "primary" if len(book.untagged) else "secondary"
+    st.button(
+        "Tag", type=kind, on_click=session.edit, args=[change, "Tagged."], disabled=not picked
+    )
+
+
+def link_questions(book: Gradebook, suggestions: list[tuple[str, ...]]) -> None:
+    st.write(
+        "Q1 on one quiz is not Q1 on another. When you ask the very same question again, link the "
+        "two: they then share their tags, and show growth more sharply."
+    )
+    asked = book.questions.drop_duplicates("question")
+    labels = {q.question: f"{q.assessment}: {_label(q.item, q.text)}" for q in asked.itertuples()}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        key = controls.widget_key("link")
+        chosen = st.multiselect(
+            "The same question", labels, None, labels.__getitem__, key, select_all=False
+        )
+        link = [partial(tagging.link, questions=chosen), "Linked."]
+        st.button("Link", on_click=session.edit, args=link, disabled=len(chosen) < 2)
+    linked = [tuple(group) for _, group in book.links.groupby("link")["question"]]
+    for title, groups, action, change in (
+        ("These look the same", suggestions, "Link", tagging.link),
+        ("Linked", linked, "Unlink", tagging.unlink),
+    ):
+        if groups:
+            st.subheader(title, anchor=False)
+        for group in groups:
+            with st.container(horizontal=True, vertical_alignment="center", border=True):
+                st.markdown("  \n".join(escape(labels[q]) for q in group), width="stretch")
+                args = [partial(change, questions=group), f"{action}ed."]
+                st.button(action, f"{action}/{group}", on_click=session.edit, args=args)

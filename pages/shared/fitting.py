@@ -1,0 +1,92 @@
+"""Starting a fit, and what every page shows while one runs or is due."""
+
+import streamlit as st
+
+from mldcm_core.errors import FitCancelled, MldcmError
+from mldcm_core.inference import jobs
+from mldcm_core.store import runs
+from mldcm_core.store.gradebook import Gradebook
+from mldcm_core.study.classroom import sample_class
+from pages.shared import session
+
+_REFRESH_SECONDS = 0.4
+
+
+def start() -> None:
+    """Update the open class's results, and show them when they come."""
+    session.update_results(then=session.OVERVIEW_PAGE)
+
+
+def open_sample() -> None:
+    saved = [listing for listing in session.desk().shelf.classes() if listing.sample]
+    if saved:
+        session.open_class(saved[0].id)
+    else:
+        session.create_class(Gradebook.of(sample_class().classroom, "Sample class", sample=True))
+    opened = session.desk().open
+    if opened and opened.state.fitted_basis != opened.state.basis:
+        start()
+    else:
+        session.desk().destination = session.OVERVIEW_PAGE
+
+
+def warm_up() -> None:
+    """Have the worker ready for the fit that is likely to come next."""
+    opened = session.desk().open
+    if opened and opened.state.fitted_basis != opened.state.basis and not opened.run:
+        warm_up_for(opened.book)
+    if not st.session_state.get("worker_started"):
+        st.session_state["worker_started"] = True
+        jobs.warm_up(None if opened else sample_class().classroom)
+
+
+def warm_up_for(book: Gradebook) -> None:
+    if st.session_state.get("warmed_for") is not book and book.is_ready and not book.calibration:
+        st.session_state["warmed_for"] = book
+        runs.prepare(book)
+
+
+def follow(on_data_page: bool) -> None:
+    """Pick up a fit that another tab started, and announce one that has ended."""
+    here = session.desk()
+    if (opened := here.open) is None:
+        return
+    run = opened.run = opened.run or runs.running(opened.file)
+    if run is None or not run.finished.is_set():
+        return
+    session.catch_up()
+    kept = "Your last results are still here." if opened.fit else "Your class is as it was."
+    if isinstance(run.error, FitCancelled):
+        here.notice = f"Cancelled. {kept}"
+    elif run.error:
+        here.error = MldcmError(f"{run.error}\n{kept}")
+    else:
+        here.notice = "Results are ready."
+        here.destination = opened.after_run if on_data_page else None
+    opened.run = opened.after_run = None
+
+
+def status(on_data_page: bool) -> None:
+    opened = session.desk().open
+    if opened and opened.run:
+        st.session_state["progress_drawn"] = False
+        _progress(opened.run)
+    elif session.is_stale() and not on_data_page:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(
+                "These results are out of date: the class has changed.", icon=":material/update:"
+            )
+            st.button("Update results", type="primary", on_click=session.update_results)
+
+
+@st.fragment(run_every=_REFRESH_SECONDS)
+def _progress(run: runs.Run) -> None:
+    progress = run.job.progress
+    with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"):
+        st.progress(progress.fraction, f"{progress.stage} · {progress.fraction:.0%}")
+        st.button("Cancel", on_click=run.job.cancel)
+    # Waiting out the interval here shows results the moment they come. The first drawing is part
+    # of a whole page, which must not wait.
+    if st.session_state["progress_drawn"] and run.finished.wait(_REFRESH_SECONDS):
+        st.rerun()
+    st.session_state["progress_drawn"] = True

@@ -1,0 +1,217 @@
+"""The class that this browser tab has open. Pages read and change it only through here."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+import streamlit as st
+
+from mldcm_core.errors import MldcmError
+from mldcm_core.results.cuts import Cuts
+from mldcm_core.results.fit import Fit
+from mldcm_core.store import runs, tagging
+from mldcm_core.store.class_file import ChangedElsewhere, ClassFile, State
+from mldcm_core.store.database import StoreError
+from mldcm_core.store.gradebook import Gradebook
+from mldcm_core.store.shelf import Shelf
+from mldcm_core.store.snapshots import Snapshot
+from pages.shared import access
+
+HOME_PAGE = "pages/data/home.py"
+ADD_PAGE = "pages/data/add.py"
+SKILLS_PAGE = "pages/data/skills.py"
+OVERVIEW_PAGE = "pages/results/overview.py"
+
+
+@dataclass
+class OpenClass:
+    file: ClassFile
+    book: Gradebook
+    state: State
+    fit: Fit | None = None
+    earlier: list[Snapshot] = field(default_factory=list)
+    results_seen: tuple[int | None, int] | None = None
+    run: runs.Run | None = None
+    after_run: str | None = None
+    overtaken: bool = False
+    """The page that the user just acted on showed the class before another tab changed it."""
+    undo: Gradebook | None = None
+    """The gradebook before the last change."""
+
+
+@dataclass
+class Desk:
+    mode: access.Mode
+    shelf: Shelf
+    open: OpenClass | None = None
+    error: MldcmError | None = None
+    """Shown once, at the top of the next page drawn."""
+    notice: str | None = None
+    destination: str | None = None
+    """The page to show next, for callbacks, which cannot switch pages themselves."""
+
+
+def desk() -> Desk:
+    mode = access.mode()
+    if "desk" not in st.session_state or st.session_state["desk"].mode is not mode:
+        st.session_state["desk"] = Desk(mode, access.open_shelf(mode))
+        shelf = desk().shelf
+        if last := shelf.last_opened():
+            open_class(last)
+    return st.session_state["desk"]
+
+
+def open_class(class_id: str) -> None:
+    try:
+        file = desk().shelf.open(class_id)
+        desk().open = OpenClass(file, *file.load())
+    except StoreError as error:
+        desk().error = error
+
+
+def create_class(book: Gradebook) -> bool:
+    """Save a new class and open it. If that fails, the next page drawn says why."""
+    try:
+        file = desk().shelf.open(desk().shelf.create(book).id)
+        desk().open = OpenClass(file, replace(book, name=file.settings()["name"]), file.state())
+    except StoreError as error:
+        desk().error = error
+        return False
+    return True
+
+
+def delete_class(class_id: str) -> None:
+    here = desk()
+    if here.open and here.open.file.id == class_id:
+        if run := runs.running(here.open.file):
+            run.job.cancel()
+        here.open = None
+    here.shelf.delete(class_id)
+    if here.open is None and (last := here.shelf.last_opened()):
+        open_class(last)
+
+
+@contextmanager
+def page_view() -> Iterator[None]:
+    """Draw a page from what is saved now, by this tab, another tab or a finished fit."""
+    here = desk()
+    catch_up()
+    try:
+        yield
+    finally:
+        if here.open:
+            here.open.overtaken = False
+
+
+def catch_up() -> None:
+    here = desk()
+    if (opened := here.open) is None:
+        return
+    try:
+        state = opened.file.state()
+        if state.revision != opened.state.revision:
+            opened.overtaken = True
+            opened.book, state = opened.file.load()
+            opened.undo = None
+        opened.state = state
+        if opened.results_seen != (state.snapshot, state.erasures):
+            outcome = opened.run.outcome if opened.run else None
+            opened.fit = outcome[0] if outcome and outcome[1] == state else opened.file.fit()
+            opened.earlier = opened.file.snapshots()[1 if opened.fit else 0 :]
+            opened.results_seen = state.snapshot, state.erasures
+    except StoreError as error:
+        here.open, here.error = None, error
+
+
+def edit(
+    change: Callable[[Gradebook], Gradebook],
+    done: str | None = None,
+    renamed_skills: Mapping[str, str] | None = None,
+    erased: Collection[str] = (),
+) -> bool:
+    """Change the open class and save it. If that fails, the next page drawn says why.
+
+    `done` tells the user what happened, and makes the change one that they can undo.
+    """
+    here = desk()
+    if (opened := here.open) is None:
+        return False
+    try:
+        if opened.overtaken:
+            raise ChangedElsewhere
+        book = change(opened.book)
+        opened.state = opened.file.save(book, opened.book, opened.state, renamed_skills, erased)
+    except MldcmError as error:
+        here.error = error
+        return False
+    undoable = done and not erased and not renamed_skills
+    opened.undo = opened.book if undoable else None
+    opened.book, here.notice = book, done
+    return True
+
+
+def gradebook() -> Gradebook | None:
+    opened = desk().open
+    return opened.book if opened else None
+
+
+def current_fit() -> Fit | None:
+    """The same object on every rerun, until there are new results."""
+    opened = desk().open
+    return opened.fit if opened else None
+
+
+def is_stale() -> bool:
+    """Whether the class has changed since its results were worked out."""
+    opened = desk().open
+    return bool(opened and opened.fit and opened.state.basis != opened.state.fitted_basis)
+
+
+def previous_snapshots() -> list[Snapshot]:
+    """Newest first, without the current results."""
+    opened = desk().open
+    return opened.earlier if opened else []
+
+
+def class_name() -> str:
+    book = gradebook()
+    return book.name if book else ""
+
+
+def is_sample() -> bool:
+    book = gradebook()
+    return bool(book and book.sample)
+
+
+def cuts() -> Cuts:
+    book = gradebook()
+    return book.cuts if book else Cuts()
+
+
+def set_cuts(new: Cuts) -> None:
+    if new != cuts():
+        edit(lambda book: replace(book, cuts=new))
+
+
+def leave_out_and_refit(question: str) -> None:
+    if edit(lambda book: tagging.ignore(book, [question]), "Question left out."):
+        update_results()
+
+
+def update_results(then: str | None = None) -> None:
+    """Start working out the open class's results, and go to the page `then` when they come."""
+    here = desk()
+    if (opened := here.open) is None:
+        return
+    try:
+        classroom = opened.book.classroom
+        opened.run = runs.start(opened.file, opened.state, classroom, opened.book.calibration)
+        opened.after_run = then
+    except MldcmError as error:
+        here.error = error
+
+
+def undo() -> None:
+    opened = desk().open
+    if opened and (before := opened.undo) and edit(lambda _: before):
+        desk().notice = "Undone."
