@@ -1,0 +1,73 @@
+"""A class with its names replaced by numbers, in an order that the file's order cannot change."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mldcm_core.data.classroom import Classroom
+from mldcm_core.inference.course import Course, course_of
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    course: Course
+    rows: pd.DataFrame
+    """The answers: `student, assessment, question` as codes, with `attempt, time, correct`."""
+    occasions: pd.DataFrame
+    """`skill, assessment` as codes, and `time`."""
+    students: pd.Index
+    assessments: pd.Index
+
+    def only(self, chosen: NDArray[np.intp]) -> Self:
+        """These students alone, in rising order and renumbered. Rows keep their index."""
+        number = np.full(len(self.students), -1, np.int32)
+        number[chosen] = np.arange(len(chosen))
+        student = number[self.rows["student"]]
+        rows = self.rows[student >= 0].assign(student=student[student >= 0])
+        return type(self)(
+            self.course, rows, self.occasions, self.students[chosen], self.assessments
+        )
+
+
+def encode(classroom: Classroom, course: Course | None = None) -> Coded:
+    """By the questions and skills of `course`, or else the class's own."""
+    answers = classroom.answers
+    occasions = _occasions(classroom)
+    course = course or course_of(classroom, occasions)
+    students = pd.Index(classroom.roster["student"]).sort_values()
+    assessments = classroom.assessments.index
+    rows = answers[["attempt", "time", "correct"]].assign(
+        student=_codes(answers["student"], students),
+        assessment=_codes(answers["assessment"], assessments),
+        question=_codes(answers["question"], pd.Index(course.questions)),
+    )
+    occasions = occasions[["time"]].assign(
+        skill=_codes(occasions["skill"], pd.Index(course.skills)),
+        assessment=_codes(occasions["assessment"], assessments),
+    )
+    occasions = occasions.sort_values(["skill", "assessment"], ignore_index=True)
+    return Coded(course, rows, occasions, students, assessments)
+
+
+def _codes(values: pd.Series, names: pd.Index) -> NDArray[np.int32]:
+    codes, seen = pd.factorize(values)
+    return names.get_indexer(seen).astype(np.int32)[codes]
+
+
+def _occasions(classroom: Classroom) -> pd.DataFrame:
+    """One `skill, assessment, time` row per assessment with an answer on the skill.
+
+    `spread` is the standard deviation of the times at which the assessment was sat.
+    """
+    answered = classroom.answers[["assessment", "question", "time"]][
+        classroom.answers["correct"].notna()
+    ]
+    asked = answered[["assessment", "question"]].drop_duplicates().merge(classroom.tags)
+    table = asked[["skill", "assessment"]].drop_duplicates()
+    return table.assign(
+        time=table["assessment"].map(classroom.assessments),
+        spread=table["assessment"].map(answered.groupby("assessment")["time"].std(ddof=0)),
+    )

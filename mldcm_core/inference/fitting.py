@@ -1,0 +1,109 @@
+"""The two ways from a class to a fit: estimate everything, or score from a calibration."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mldcm_core.data.classroom import Classroom
+from mldcm_core.inference import parameters, placement
+from mldcm_core.inference.assembly import StudentResults, assemble, diagnose, unpad
+from mldcm_core.inference.calibration import Calibration, read_calibration, write_calibration
+from mldcm_core.inference.coding import Coded, encode
+from mldcm_core.inference.layout import lay_out, register_of
+from mldcm_core.inference.messages import FitTask, Fitted, ScoreTask, draws_to_keep
+from mldcm_core.model.design import Design
+from mldcm_core.results.fit import Fit
+
+Ask = Callable[[object, float, float], Any]
+"""Have the worker do a task, while overall progress moves from one fraction to another."""
+
+CALIBRATE_ON = 5_000
+"""With more students than this, the model is fitted to a sample and everyone is scored."""
+_SCORED_AT_ONCE = 1_024
+
+
+def fit(classroom: Classroom, seed: int, calibrate_on: int, ask: Ask) -> Fit:
+    started = time.perf_counter()
+    coded = encode(classroom)
+    sample = _sample(coded, calibrate_on, seed)
+    layout = lay_out(sample)
+    task = FitTask(layout.design, register_of(layout, sample), coded.course.reporting, seed)
+    fitted: Fitted = ask(task, 0.0, 0.98 if sample is coded else 0.6)
+    calibration = _calibration(classroom, coded, fitted, seed)
+    if sample is coded:
+        results = unpad(fitted.students, layout, coded.course)
+        method, notes = "full", []
+    else:
+        results = _score(coded, calibration, np.zeros(len(coded.students)), ask, 0.6)
+        method, notes = (
+            "sample",
+            [
+                f"The model was fitted to a random {len(sample.students):,} of the "
+                f"{len(coded.students):,} students, and everyone was then scored with it."
+            ],
+        )
+    checks = replace(fitted.checks, max_mc_error=results.max_mc_error)
+    diagnostics = diagnose(calibration, checks, method, time.perf_counter() - started, notes)
+    result = assemble(classroom, coded, results, calibration, diagnostics)
+    return replace(result, calibration=write_calibration(calibration))
+
+
+def score(classroom: Classroom, file: bytes, course_start: float | None, ask: Ask) -> Fit:
+    started = time.perf_counter()
+    calibration = read_calibration(file)
+    placement.check_questions(classroom, calibration)
+    tags = calibration.tags[calibration.tags["question"].isin(classroom.tags["question"])]
+    classroom = replace(classroom, tags=tags.reset_index(drop=True))
+    coded = encode(classroom, calibration.course)
+    delays = placement.delays(classroom, coded, calibration, course_start)
+    results = _score(coded, calibration, delays, ask, 0.0)
+    checks = replace(calibration.checks, max_mc_error=results.max_mc_error)
+    diagnostics = diagnose(calibration, checks, "scored", time.perf_counter() - started, [])
+    return assemble(classroom, coded, results, calibration, diagnostics, float(np.median(delays)))
+
+
+def design_of(classroom: Classroom) -> Design:
+    """Arrays of the shapes that fitting this class will use."""
+    return lay_out(_sample(encode(classroom), CALIBRATE_ON, 0)).design
+
+
+def _sample(coded: Coded, size: int, seed: int) -> Coded:
+    answered = coded.rows["student"][coded.rows["correct"].notna()].unique()
+    if len(answered) <= size:
+        return coded
+    chosen = np.random.default_rng(seed).choice(np.sort(answered), size, replace=False)
+    return coded.only(np.sort(chosen))
+
+
+def _calibration(classroom: Classroom, coded: Coded, fitted: Fitted, seed: int) -> Calibration:
+    course = coded.course
+    needs = {name: [course.skills[k] for k in skills] for name, skills in course.questions.items()}
+    names = [*parameters.names(needs, course.skills, course.growing), *fitted.pooling_names]
+    table = pd.DataFrame(
+        fitted.parameters,
+        pd.Index(names, name="name"),
+        ["mean", "sd", "low", "high", "r_hat", "ess_bulk"],
+    )
+    earliest = coded.rows.groupby("question")["assessment"].min()
+    return Calibration(
+        course=course,
+        shared=fitted.shared,
+        dated=classroom.dated,
+        assessments=classroom.assessments.to_dict(),
+        first_asked=classroom.assessments.to_numpy()[earliest],
+        parameters=table.reset_index(),
+        checks=fitted.checks,
+        seed=seed,
+        versions=fitted.versions,
+    )
+
+
+def _score(
+    coded: Coded, calibration: Calibration, delays: NDArray[np.float64], ask: Ask, begin: float
+) -> StudentResults:
+    raise NotImplementedError

@@ -1,0 +1,98 @@
+"""Fits that run in the background, report their progress and can be cancelled."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from mldcm_core.data.classroom import Classroom
+from mldcm_core.errors import FitCancelled, FitFailed
+from mldcm_core.inference import fitting
+from mldcm_core.inference.messages import Progress, WarmTask
+from mldcm_core.inference.process import Worker, borrowed_worker
+from mldcm_core.results.fit import Fit
+
+_at_once = threading.Semaphore(2)
+"""On a shared server, further fits wait their turn."""
+
+
+class Job:
+    """One fit, begun on creation."""
+
+    def __init__(self, work: Callable[[fitting.Ask], Fit]) -> None:
+        self.progress = Progress(0.0, "Waiting to start")
+        self._outcome: Future[Fit] = Future()
+        self._cancelled = False
+        self._worker: Worker | None = None
+        self._lock = threading.Lock()
+        threading.Thread(target=self._run, args=[work], daemon=True).start()
+
+    @property
+    def done(self) -> bool:
+        return self._outcome.done()
+
+    def result(self, timeout: float | None = None) -> Fit:
+        """Wait for the fit. Raises FitCancelled, FitFailed, InputError or TimeoutError."""
+        return self._outcome.result(timeout)
+
+    def cancel(self) -> None:
+        with self._lock:
+            self._cancelled = True
+            if self._worker:
+                self._worker.kill()
+
+    def _run(self, work: Callable[[fitting.Ask], Fit]) -> None:
+        try:
+            with _at_once:
+                self.progress = Progress(0.0, "Preparing the model")
+                fit = work(self._ask)
+            self._check()
+            self.progress = Progress(1.0, "Done")
+            self._outcome.set_result(fit)
+        except Exception as error:
+            self._outcome.set_exception(error)
+
+    def _check(self) -> None:
+        if self._cancelled:
+            raise FitCancelled("The fit was cancelled.")
+
+    def _ask(self, task: object, begin: float, end: float) -> Any:
+        with borrowed_worker() as worker:
+            try:
+                with self._lock:
+                    self._check()
+                    self._worker = worker
+                worker.send(task)
+                while isinstance(reply := worker.receive(), Progress):
+                    fraction = max(begin + reply.fraction * (end - begin), self.progress.fraction)
+                    self.progress = Progress(fraction, reply.stage)
+            finally:
+                with self._lock:
+                    self._worker = None
+                    self._check()
+        return reply
+
+
+def start_fit(
+    classroom: Classroom, seed: int = 0, *, calibrate_on: int = fitting.CALIBRATE_ON
+) -> Job:
+    return Job(partial(fitting.fit, classroom, seed, calibrate_on))
+
+
+def start_scoring(
+    classroom: Classroom, calibration: bytes, *, course_start: float | None = None
+) -> Job:
+    return Job(partial(fitting.score, classroom, calibration, course_start))
+
+
+def warm_up(classroom: Classroom | None = None) -> None:
+    """Start a worker and compile for a class of this shape, without waiting for either."""
+
+    def warm() -> None:
+        design = fitting.design_of(classroom) if classroom else None
+        with suppress(FitFailed), borrowed_worker() as worker:
+            worker.send(WarmTask(design))
+
+    threading.Thread(target=warm, daemon=True).start()

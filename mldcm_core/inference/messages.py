@@ -1,0 +1,109 @@
+"""What passes between the user's process and the worker: arrays and numbers, never names."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from jaxtyping import Bool, Float, Int, UInt8
+from numpy import ndarray
+
+from mldcm_core.model.design import Design
+
+
+class Register(NamedTuple):
+    """Who sat what. An occasion is one skill on one assessment; times are the model's."""
+
+    skill: Int[ndarray, " occasion"]
+    time: Float[ndarray, " occasion"]
+    cell: Int[ndarray, "occasion student"]
+    """The student's last sitting of the occasion, or −1 if they missed it."""
+
+
+class Reporting(NamedTuple):
+    """How to turn the model's padded, rescaled parameters into the user's."""
+
+    entries: Int[ndarray, "question pattern"]
+    first: Float[ndarray, " skill"]
+    """The model's time at each skill's first assessment."""
+    scale: Float[ndarray, " skill"]
+    grows: Bool[ndarray, " skill"]
+
+
+class Shared(NamedTuple):
+    """Draws of all that students have in common, on the model's scale of time."""
+
+    logits: Float[ndarray, "draw entry"]
+    gamma: Float[ndarray, "draw effect"]
+    covariance: Float[ndarray, "draw effect effect"]
+
+
+@dataclass(frozen=True)
+class FitTask:
+    design: Design
+    register: Register
+    reporting: Reporting
+    seed: int
+
+
+@dataclass(frozen=True)
+class ScoreTask:
+    design: Design
+    register: Register
+    shared: Shared
+    streams: Int[ndarray, " student"]
+    """A seed for each student."""
+    draws_kept: int
+
+
+@dataclass(frozen=True)
+class WarmTask:
+    """Get ready to fit a class of this shape, or any class."""
+
+    design: Design | None
+
+
+@dataclass(frozen=True)
+class Progress:
+    fraction: float
+    stage: str
+
+
+@dataclass(frozen=True)
+class Students:
+    """The posterior of everything that belongs to one student."""
+
+    p_mastery: Float[ndarray, " cell"]
+    mc_error: Float[ndarray, " cell"]
+    p_before: Float[ndarray, " cell"]
+    p_curve: Float[ndarray, " cell"]
+    p_correct: Float[ndarray, " slot"]
+    mastery_bits: UInt8[ndarray, "occasion student draw/8"]
+    lines: Float[ndarray, "effect student draw"]
+    draws: int
+
+
+@dataclass(frozen=True)
+class Checks:
+    max_r_hat: float
+    min_ess_bulk: float
+    min_ess_growth: float | None
+    max_mc_error: float
+    divergences: int
+    draws: int
+
+
+@dataclass(frozen=True)
+class Fitted:
+    students: Students
+    shared: Shared
+    """A thinned sample."""
+    parameters: Float[ndarray, "parameter 6"]
+    """Mean, SD, low, high, R-hat and ESS of λ, γ, G, then the priors' own parameters."""
+    pooling_names: list[str]
+    checks: Checks
+    versions: dict[str, str]
+
+
+def draws_to_keep(students: int, skills: int, occasions: int) -> int:
+    """How many joint draws a fit holds on to: 1,024, or fewer where they would be bulky."""
+    affordable = 100_000_000 // (students * max(occasions, 4 * skills))
+    return min(max(affordable // 8 * 8, 128), 1024)

@@ -1,0 +1,108 @@
+"""Running summaries of the students' draws, so that memory does not grow with the sampling."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from jaxtyping import Bool, Float
+from numpy import ndarray
+
+from mldcm_core.inference.chain import CHUNK, Summary
+from mldcm_core.inference.messages import Register, Students
+
+BATCH = 2 * CHUNK
+"""Draws in each of the batches whose means give the Monte Carlo error."""
+
+
+class Tally:
+    """The draws of one chain."""
+
+    def __init__(self, keep: int) -> None:
+        self.keep = keep
+        self.batches = 0
+        self.sums: list[ndarray] = []
+        self.squares: ndarray | float = 0.0
+        self.kept: list[tuple[ndarray, ndarray]] = []
+        self._stride = 1
+
+    def add(self, batch: Sequence[Summary]) -> None:
+        sums = [np.add(*parts, dtype=float) for parts in zip(*(s[:5] for s in batch), strict=True)]
+        self.squares += (sums[0] / BATCH) ** 2
+        self.sums = list(map(np.add, self.sums, sums)) if self.sums else sums
+        draws = [draw for s in batch for draw in zip(s.mastered, s.lines, strict=True)]
+        skip = -self.batches * BATCH % self._stride
+        self.kept += [
+            (np.packbits(bits), lines.copy()) for bits, lines in draws[skip :: self._stride]
+        ]
+        self.batches += 1
+        if len(self.kept) >= 2 * self.keep:
+            self.kept, self._stride = self.kept[::2], self._stride * 2
+
+
+def mc_error(tallies: Sequence[Tally]) -> Float[ndarray, " cell"]:
+    """Of each `p_mastery`, by batch means."""
+    batches = sum(tally.batches for tally in tallies)
+    mean = sum(tally.sums[0] for tally in tallies) / (batches * BATCH)
+    variance = sum(tally.squares for tally in tallies) / batches - mean**2
+    return np.sqrt(np.maximum(variance, 0) / (batches - 1))
+
+
+def finish(tallies: Sequence[Tally], register: Register, rng: np.random.Generator) -> Students:
+    draws = BATCH * sum(tally.batches for tally in tallies)
+    sums = [sum(parts) for parts in zip(*(tally.sums for tally in tallies), strict=True)]
+    p_mastery, p_curve, weight, weighted_curve, p_correct = sums
+    kept = [draw for tally in tallies for draw in tally.kept]
+    count = min(sum(tally.keep for tally in tallies), len(kept) // 8 * 8)
+    chosen = [kept[place] for place in np.linspace(0, len(kept) - 1, count).astype(int)]
+    bits, lines = (np.stack(parts) for parts in zip(*chosen, strict=True))
+    places = (1 << np.arange(7, -1, -1, dtype=np.uint8))[:, None, None]
+    packed = [
+        (places * on_occasions(register, np.unpackbits(bits[at], axis=1), lines[at], rng)).sum(
+            0, "u1"
+        )
+        for at in (slice(start, start + 8) for start in range(0, count, 8))
+    ]
+    return Students(
+        p_mastery=p_mastery / draws,
+        mc_error=mc_error(tallies),
+        p_before=weighted_curve / weight,
+        p_curve=p_curve / draws,
+        p_correct=(p_correct / draws).astype(np.float32),
+        mastery_bits=np.stack(packed, axis=-1),
+        lines=np.ascontiguousarray(lines.transpose(1, 2, 0)),
+        draws=draws,
+    )
+
+
+def on_occasions(
+    register: Register,
+    mastered: Bool[ndarray, "draw cell"],
+    lines: Float[ndarray, "draw effect student"],
+    rng: np.random.Generator,
+) -> Bool[ndarray, "draw occasion student"]:
+    """Everyone's mastery on each occasion: their sitting's, or drawn from their line if absent."""
+    states = mastered.take(register.cell, axis=1)
+    occasion, student = np.nonzero(register.cell < 0)
+    skill = register.skill[occasion]
+    level, slope = lines[:, skill, student], lines[:, skill + lines.shape[1] // 2, student]
+    chance = 0.5 + 0.5 * np.tanh(0.5 * (level + slope * register.time[occasion].astype("f4")))
+    states[:, occasion, student] = rng.random(chance.shape, np.float32) < chance
+    return states
+
+
+class GrowthCounter:
+    """Draws of the net gain in masters, first occasion to last, of each skill that can grow."""
+
+    def __init__(self, register: Register) -> None:
+        _, first, count = np.unique(register.skill, return_index=True, return_counts=True)
+        ends = np.stack([first, first + count - 1])
+        ends = ends[:, register.time[ends[1]] > register.time[ends[0]]]
+        self._ends = Register(*(part[ends.ravel()] for part in register))
+        sat = np.logical_or.reduceat(register.cell >= 0, first)
+        self._tested = sat[np.searchsorted(first, ends[0])]
+
+    def draws(self, summary: Summary, rng: np.random.Generator) -> Float[ndarray, "draw skill"]:
+        states = on_occasions(self._ends, summary.mastered, summary.lines, rng)
+        before, after = np.split(states, 2, axis=1)
+        gain = (after & self._tested).sum(axis=2) - (before & self._tested).sum(axis=2)
+        # Less than one student of noise breaks ties, which ranks cannot have.
+        return gain + rng.uniform(0, 0.01, gain.shape)

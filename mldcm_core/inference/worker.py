@@ -1,0 +1,69 @@
+"""The worker process: `python -m mldcm_core.inference.worker`. Only this process imports JAX."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+from contextlib import suppress
+from queue import SimpleQueue
+from typing import Any
+
+from mldcm_core.errors import FitFailed
+from mldcm_core.inference.messages import FitTask, ScoreTask, WarmTask
+
+
+def main() -> None:
+    # Ctrl+C is the parent's to handle, and a library's stray print must not reach the channel.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    channel = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    tasks: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=[tasks], daemon=True).start()
+    sending = threading.Lock()
+
+    def send(message: object) -> None:
+        with sending:
+            pickle.dump(message, channel, pickle.HIGHEST_PROTOCOL)
+            channel.flush()
+
+    task = WarmTask(None)
+    while True:
+        if not isinstance(task, WarmTask):
+            try:
+                send(_perform(task, send))
+            except Exception as error:
+                send(FitFailed(f"The fit could not be completed ({type(error).__name__}: {error})"))
+        elif tasks.empty():
+            # What goes wrong here goes wrong again in the fit, where somebody is listening.
+            with suppress(Exception):
+                _perform(task, send)
+        task = tasks.get()
+
+
+def _perform(task: FitTask | ScoreTask | WarmTask, send: Any) -> object:
+    import jax
+
+    from mldcm_core.inference import sampler, scorer
+
+    # Programs then run on the thread that calls them, which is how chains run in parallel.
+    jax.config.update("jax_cpu_enable_async_dispatch", False)
+    jax.devices()
+    if isinstance(task, FitTask):
+        return sampler.fit(task, send)
+    if isinstance(task, ScoreTask):
+        return scorer.score(task, send)
+    return task.design and sampler.load_programs(task.design)
+
+
+def _listen(tasks: SimpleQueue[Any]) -> None:
+    """Queue tasks until the parent goes away, then stop at once, even in mid-fit."""
+    try:
+        while True:
+            tasks.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main()
