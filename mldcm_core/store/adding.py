@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from mldcm_core import importers
-from mldcm_core.data.build import check_student_count
+from mldcm_core.data import sittings
 from mldcm_core.data.text import folded
 from mldcm_core.store import quizzes, students, tagging
-from mldcm_core.store.gradebook import Gradebook, refusal
+from mldcm_core.store.gradebook import Gradebook, refusal, unused
 
 Merge = Literal["update", "retake", "replace"]
 """How a quiz joins one of the same name: its students' earlier scores give way, or stay as an
@@ -30,8 +30,8 @@ class Overlap:
     """Every score in the file is in the class already."""
     students: int = 0
     """How many have scores in both."""
-    other_day: bool = False
-    """Some of those sat it on another day, so the file could be a retake or a correction."""
+    unclear: bool = False
+    """The days or the questions differ, so it could be a correction, a retake or another quiz."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +54,29 @@ def matches(
 def add_roster(book: Gradebook, listed: pd.DataFrame, confirmed: Mapping[str, str]) -> Gradebook:
     """A student who is known already keeps their ID, and answers to the roster's as well."""
     found = {m.label: m.student or m.label for m in matches(book, listed, confirmed)}
-    book = students.enrol(book, listed.assign(student=listed["student"].map(found)), overrule=True)
-    check_student_count(book.roster["student"])
-    return students.remember(book, {label: id_ for label, id_ in found.items() if label != id_})
+    book = _remembering(book, {label: id_ for label, id_ in found.items() if label != id_})
+    return students.enrol(book, listed.assign(student=listed["student"].map(found)), overrule=True)
+
+
+def new_id(book: Gradebook, match: importers.Match) -> str:
+    """An ID for someone new: their label, unless another student has that."""
+    return unused(match.label, set(book.roster["student"]))
+
+
+def _remembering(book: Gradebook, confirmed: Mapping[str, str]) -> Gradebook:
+    """A label that could be someone else's in the next file is asked about again."""
+    if not confirmed:
+        return book
+    ids, names = set(book.roster["student"]), book.roster["name"].map(folded)
+    namesakes = set(names[names.duplicated()])
+    lasting = {
+        label: student
+        for label, student in confirmed.items()
+        if (label == student or label not in ids)
+        and folded(label) not in namesakes
+        and ", row " not in label
+    }
+    return students.remember(book, lasting)
 
 
 def arrive(book: Gradebook, reading: importers.Reading, confirmed: Mapping[str, str]) -> Arrival:
@@ -65,17 +85,26 @@ def arrive(book: Gradebook, reading: importers.Reading, confirmed: Mapping[str, 
     table, roster = importers.apply_matches(reading, found, book.roster)
     when = "time" if "time" in table else "date"
     if len(book.answers) and when != book.when:
-        what = (
-            f"This file gives a {when} for each quiz, and the class's other quizzes a {book.when}."
-        )
+        what = f"This file gives a {when} for each quiz, and the class's others a {book.when}."
         raise refusal(what, f"Give it a {book.when} column, or add it to a new class.")
-    check_student_count(roster["student"])
-    answers = table[[*_COLUMNS, when]].astype(dict.fromkeys(_COLUMNS[:4], "str"))
-    answers["attempt"] = answers["attempt"].fillna(1).astype(np.int64)
-    answers["max_score"] = answers["max_score"].fillna(1.0)
-    book = students.remember(students.enrol(book, roster, overrule=False), confirmed)
+    answers = table[[*_COLUMNS, when]].assign(max_score=table["max_score"].fillna(1.0))
+    answers["attempt"] = _attempts(answers, when, reading.table["student"])
+    book = students.enrol(_remembering(book, confirmed), roster, overrule=False)
     wording = reading.questions.loc[reading.questions["text"] != "", ["question", "text"]]
-    return Arrival(book, answers, wording.astype("str"), tuple(_overlaps(book, answers)))
+    return Arrival(book, answers, wording, tuple(_overlaps(book, answers)))
+
+
+def _attempts(answers: pd.DataFrame, when: str, labels: pd.Series) -> np.ndarray:
+    """Numbered where the file has none. One student under two labels has made two attempts."""
+    table = answers.assign(attempt=answers["attempt"].astype(float), time=answers[when])
+    table = table.assign(attempt=sittings.attempts(table), label=pd.factorize(labels)[0])
+    if labels.nunique() > answers["student"].nunique():
+        paper = ["student", "assessment"]
+        twice = table[table.groupby(paper)["label"].transform("nunique") > 1]
+        order = twice.groupby([*paper, "time", "label", "attempt"], dropna=False).ngroup()
+        first = order.groupby([twice[name] for name in paper]).transform("min")
+        table.loc[twice.index, "attempt"] = order - first + 1
+    return table["attempt"].to_numpy()
 
 
 def _scores(answers: pd.DataFrame, when: str) -> np.ndarray:
@@ -106,7 +135,10 @@ def _overlaps(book: Gradebook, answers: pd.DataFrame) -> list[Overlap]:
         ]
         new, old = days[0].align(days[1], join="inner")
         identical = bool(np.isin(scores, hashes[name]).all())
-        found.append(Overlap(quiz, name, identical, len(new), bool((new != old).any())))
+        unclear = (new != old).any() or set(rows["item"].unique()) != set(
+            known[name]["item"].unique()
+        )
+        found.append(Overlap(quiz, name, identical, len(new), bool(unclear)))
     return found
 
 

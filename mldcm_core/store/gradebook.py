@@ -1,13 +1,14 @@
 """All that a teacher has put into a class, as they gave it. Edits return a new gradebook."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import chain, count
 from typing import Self
 
 import pandas as pd
 
-from mldcm_core.data.build import build_classroom
+from mldcm_core import importers
 from mldcm_core.data.classroom import Classroom
 from mldcm_core.data.problems import counted, quoted
 from mldcm_core.data.questions import LINKED
@@ -25,6 +26,12 @@ def text_table(columns: list[str], rows: Iterable[Iterable[str]] = ()) -> pd.Dat
 
 def refusal(what: str, remedy: str) -> InputError:
     return InputError([Problem(what, remedy)])
+
+
+def unused(name: str, taken: Container[str]) -> str:
+    """The name, numbered if it is taken."""
+    numbered = (f"{name} ({number})" for number in count(2))
+    return next(each for each in chain([name], numbered) if each not in taken)
 
 
 def _empty(*columns: str) -> Callable[[], pd.DataFrame]:
@@ -141,9 +148,7 @@ class Gradebook:
         else:
             order = {skill: place for place, skill in enumerate(self.skills)}
             tags = self.skill_map.sort_values("skill", key=lambda s: s.map(order), kind="stable")
-        return build_classroom(
-            answers, tags, self.roster, credit=self.credit, allow_out_of_range=True
-        )
+        return importers.assemble([answers], tags, self.roster, credit=self.credit)
 
     def linked(self, questions: list[str]) -> set[str]:
         """These questions and all that are linked to them. A fit's joined names will do too."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mldcm_core.store.class_file import ClassFile
 from mldcm_core.store.database import Database, Deleted, StoreError
-from mldcm_core.store.gradebook import Gradebook
+from mldcm_core.store.gradebook import Gradebook, unused
 
 SUFFIX = ".sqlite"
 
@@ -69,9 +69,7 @@ class Shelf:
         return usable[0] if usable else None
 
     def unused_name(self, name: str) -> str:
-        taken = {listing.name for listing in self.classes()}
-        numbered = (f"{name} ({n})" for n in range(2, len(taken) + 2))
-        return next(each for each in (name, *numbered) if each not in taken)
+        return unused(name, {listing.name for listing in self.classes()})
 
     def create(self, book: Gradebook) -> ClassFile:
         book = replace(book, name=self.unused_name(book.name))

@@ -76,7 +76,8 @@ def merge(book: Gradebook, extra: str, student: str) -> Gradebook:
 
 def all_ids(book: Gradebook, student: str) -> set[str]:
     """Every ID under which earlier results may hold this student."""
-    return {student, *book.former_ids.loc[book.former_ids["student"] == student, "former"]}
+    former = set(book.former_ids.loc[book.former_ids["student"] == student, "former"])
+    return {student} | former - set(book.roster["student"])
 
 
 def delete(book: Gradebook, student: str) -> Gradebook:

@@ -1,7 +1,6 @@
 """Edits to a gradebook's skills, tags and links. Linked questions always share their tags."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -9,9 +8,8 @@ import pandas as pd
 
 from mldcm_core import importers
 from mldcm_core.data import limits
-from mldcm_core.data.problems import Findings, quoted
-from mldcm_core.data.questions import SkillIndex
-from mldcm_core.data.skill_map import IGNORE, skill_rows
+from mldcm_core.data.problems import quoted
+from mldcm_core.data.skill_map import IGNORE
 from mldcm_core.data.text import folded
 from mldcm_core.inference.calibration import read_calibration
 from mldcm_core.store.gradebook import Gradebook, refusal, text_table
@@ -112,17 +110,13 @@ def unlink(book: Gradebook, questions: Sequence[str]) -> Gradebook:
     return replace(book, links=book.links[~book.links["question"].isin(book.linked([*questions]))])
 
 
-def use_map(book: Gradebook, skill_map: pd.DataFrame) -> Gradebook:
+def use_map(book: Gradebook, rows: pd.DataFrame) -> Gradebook:
     """Tag every question that the map names, and keep the map for quizzes yet to come."""
-    findings = Findings()
-    rows = skill_rows(skill_map, findings)
-    findings.raise_if_any()
-    assert rows is not None
-    rows = rows[list(book.plan.columns)].astype("str")
+    rows = rows.reindex(columns=book.plan.columns, fill_value="").astype("str")
     key = ["assessment", "item"]
     superseded = pd.MultiIndex.from_frame(book.plan[key]).isin(pd.MultiIndex.from_frame(rows[key]))
     book = replace(book, plan=pd.concat([book.plan[~superseded], rows], ignore_index=True))
-    return _tag_from(add_skills(book, rows["skill"]), rows, book.questions)
+    return _tag_from(add_skills(book, rows["skill"]), rows, set(book.questions["question"]))
 
 
 def use_map_file(book: Gradebook, data: bytes, name: str) -> Gradebook:
@@ -134,39 +128,34 @@ def use_map_file(book: Gradebook, data: bytes, name: str) -> Gradebook:
 
 def tag_from_plan(book: Gradebook) -> Gradebook:
     """Tag what is still untagged from the maps uploaded earlier."""
-    return _tag_from(book, book.plan, book.untagged) if len(book.plan) else book
+    return _tag_from(book, book.plan, set(book.untagged["question"])) if len(book.plan) else book
 
 
-def _tag_from(book: Gradebook, rows: pd.DataFrame, asked: pd.DataFrame) -> Gradebook:
-    index = SkillIndex(rows)
+def _tag_from(book: Gradebook, rows: pd.DataFrame, questions: set[str]) -> Gradebook:
+    found = importers.apply_skill_map(book.questions, rows)
+    per_quiz: dict[tuple[str, str], set[str]] = {}
+    for row in found[found["question"].isin(questions)].itertuples():
+        per_quiz.setdefault((row.question, row.assessment), set()).add(row.skill)
     skills_of: dict[str, list[str]] = {}
-    left_out, by_link = set(), defaultdict(list)
-    for row in book.questions.itertuples():
-        if (entry := index.find(row.assessment, row.item)) is None:
-            continue
-        if entry.link:
-            by_link[folded(entry.link)].append(row.question)
-        if row.Index not in asked.index:
-            continue
-        if IGNORE in entry.skills:
-            left_out.add(row.question)
-        elif entry.skills:
-            skills = sorted(entry.skills)
-            if skills_of.setdefault(row.question, skills) != skills:
-                what = f"The skill map gives {quoted([row.item])} different skills on two quizzes."
-                raise refusal(what, "Give each question an item name of its own in the answers.")
-    book = ignore(ignore(set_tags(book, skills_of), skills_of, left_out=False), left_out)
-    for questions in by_link.values():
-        if len(set(questions)) > 1 and skills_of.keys() & set(questions):
-            book = link(book, questions)
-    return book
+    for (question, _), skills in per_quiz.items():
+        if skills_of.setdefault(question, sorted(skills)) != sorted(skills):
+            what = f"The skill map gives {quoted([question])} different skills on two quizzes."
+            raise refusal(what, "Give each question an item name of its own in the answers.")
+    left_out = [question for question, skills in skills_of.items() if IGNORE in skills]
+    book = set_tags(book, {q: skills for q, skills in skills_of.items() if IGNORE not in skills})
+    book = ignore(ignore(book, skills_of, left_out=False), left_out)
+    linked = found[found["link"] != ""]
+    groups = linked.groupby(linked["link"].map(folded))["question"].unique()
+    return link_all(book, (list(g) for g in groups if len(g) > 1 and questions & set(g)))
 
 
 def use_calibration(book: Gradebook, calibration: bytes) -> Gradebook:
     """Score the class from this calibration, whose skills and tags replace the class's own."""
     blank = Gradebook(book.name)
     untagged = replace(book, skills=(), tags=blank.tags, links=blank.links, plan=blank.plan)
-    tagged = use_map(untagged, read_calibration(calibration).tags)
+    tagged = use_map(
+        untagged, read_calibration(calibration).tags.rename(columns={"question": "item"})
+    )
     if len(book.questions) and tagged.tags.empty:
         what = "This calibration knows none of this class's questions."
         raise refusal(what, "Check that it was made from the same quizzes, with the same names.")

@@ -9,6 +9,7 @@ import streamlit as st
 from mldcm_core import importers
 from mldcm_core.data.problems import counted, quoted
 from mldcm_core.errors import InputError
+from mldcm_core.importers.rosters import roster_of
 from mldcm_core.store import adding, students
 from mldcm_core.store.gradebook import Gradebook
 from pages.data import queries
@@ -58,11 +59,16 @@ def settle(book: Gradebook, data: bytes, name: str, key: str) -> Gradebook | Non
 
 
 def settle_roster(book: Gradebook, files: dict[str, bytes], key: str) -> Gradebook | None:
-    listed = kept(f"{key}/listed", key, lambda: importers.read_roster(files))
+    lists = kept(f"{key}/lists", key, lambda: importers.read_class_lists(files))
+    chosen: list[str] = []
+    if len(classes := sorted(set(lists["class"].unique()) - {""})) > 1:
+        label, everyone = "Which of its classes?", f"All {len(classes):,}"
+        chosen = st.multiselect(label, classes, key=f"{key}/classes", placeholder=everyone)
+    listed = kept(f"{key}/listed", chosen, lambda: roster_of(lists, chosen))
     st.caption(f"{counted(len(listed), 'student')} listed")
     if (confirmed := _confirm_students(book, listed, key)) is None:
         return None
-    inputs = book, repr(confirmed)
+    inputs = book, chosen, repr(confirmed)
     return kept(f"{key}/added", inputs, lambda: adding.add_roster(book, listed, confirmed))
 
 
@@ -118,14 +124,15 @@ def _confirm_students(book: Gradebook, listed: pd.DataFrame, key: str) -> dict[s
         with st.container(horizontal=True):
             for match in doubtful:
                 best = next(iter(match.candidates), None) if take_best else None
-                chosen[match.label] = _who(match, names, best, f"{key}/{take_best}")
+                student = _who(match, names, best, f"{key}/{take_best}")
+                chosen[match.label] = adding.new_id(book, match) if student == "" else student
     if newcomers:
         title = f"{counted(len(newcomers), 'student')} not in this class yet will be added"
         with st.expander(title, expanded=len(newcomers) <= _MOST_NEWCOMERS_TO_REVIEW):
             st.caption("If one is a nickname for a student you have, choose who.")
             with st.container(horizontal=True):
                 for match in newcomers[:_MOST_NEWCOMERS_TO_REVIEW]:
-                    if (student := _who(match, names, "", key)) != match.label:
+                    if student := _who(match, names, "", key):
                         chosen[match.label] = student
     confirmed = {label: student for label, student in chosen.items() if student is not None}
     return confirmed if len(confirmed) == len(chosen) else None
@@ -134,10 +141,10 @@ def _confirm_students(book: Gradebook, listed: pd.DataFrame, key: str) -> dict[s
 def _who(
     match: importers.Match, names: dict[str, str], default: str | None, key: str
 ) -> str | None:
-    """The roster ID chosen for one of the file's students: their own label if they are new."""
+    """The roster ID chosen for one of the file's students, which is "" for someone new."""
     others = names if len(names) <= _MOST_CHOICES else ()
     options = list(dict.fromkeys([*match.candidates, "", *others]))
-    student = st.selectbox(
+    return st.selectbox(
         escape(match.name or match.label),
         options,
         None if default is None else options.index(default),
@@ -146,7 +153,6 @@ def _who(
         placeholder=f"{names[match.candidates[0]]}?" if match.candidates else "Choose",
         width=220,
     )
-    return match.label if student == "" else student
 
 
 def _choose_merges(arrival: adding.Arrival, key: str) -> dict[str, adding.Merge] | None:
@@ -163,7 +169,7 @@ def _choose_merges(arrival: adding.Arrival, key: str) -> dict[str, adding.Merge]
     how = st.radio(
         f"**{escape(label)}** If this is a different quiz, give it another name.",
         [merge for merge in _MERGES if both or merge != "retake"],
-        None if any(overlap.other_day for overlap in changed) else 0,
+        None if any(overlap.unclear for overlap in changed) else 0,
         _MERGES.__getitem__,
         key=f"{key}/merge",
     )

@@ -15,7 +15,7 @@ _FEW = 6
 def ask(reading: Reading, key: str) -> dict[str, Any]:
     """The replies so far, by reading option."""
     replies = {}
-    for query in reading.queries:
+    for query in {query.option: query for query in reading.queries}.values():
         own = f"{key}/{query.option}"
         if query.kind == "columns":
             reply = _columns(query, reading.preview, own)
@@ -39,19 +39,20 @@ def _default(query: Query, subject: str | None = None) -> Any:
 
 
 def _dates(query: Query, key: str) -> Any:
+    replies = {}
     with st.container(horizontal=True):
-        return _given(
-            {
-                subject: st.date_input(
-                    f"Date of {escape(label)}",
-                    _default(query, subject),
-                    key=f"{key}/{place}",
-                    format="YYYY-MM-DD",
-                    width=260,
-                )
-                for place, (subject, label) in enumerate(query.subjects.items())
-            }
-        )
+        for place, (quiz, label) in enumerate(query.subjects.items()):
+            hint = st.session_state.setdefault(f"{key}/{place}/hint", query.suggested.get(quiz))
+            date = st.date_input(
+                f"Date of {escape(label)}",
+                hint,
+                key=f"{key}/{place}",
+                format="YYYY-MM-DD",
+                width=220,
+                label_visibility="visible" if len(query.subjects) > 1 else "collapsed",
+            )
+            replies[quiz] = date if query.required or date != hint else None
+    return _given(replies)
 
 
 def _radio(query: Query, label: str, default: Any, key: str, **options: Any) -> Any:
@@ -139,8 +140,8 @@ def _columns(query: Query, preview: pd.DataFrame, key: str) -> Any:
             default = [header for header in found.get("questions", ()) if header in headers]
             label = query.subjects["questions"]
             chosen["questions"] = st.multiselect(label, headers, default, key=f"{key}/questions")
-    picked = {role: header for role, header in chosen.items() if header}
-    return None if picked == {role: header for role, header in found.items() if header} else picked
+    changed = {r: pick for r, pick in chosen.items() if (pick or None) != (found.get(r) or None)}
+    return changed or None
 
 
 _WIDGETS: dict[str, Callable[[Query, str], Any]] = {

@@ -44,3 +44,40 @@ def open_sample(page, url):
     visit(page, f"{url}/classes")
     page.get_by_role("button", name="Open the sample class").click()
     wait_for_results(page)
+
+
+def upload(page, label, files):
+    """Drop `{name: text or bytes}` on the uploader whose label has this text."""
+    payloads = [
+        {
+            "name": name,
+            "mimeType": "application/octet-stream",
+            "buffer": data.encode() if isinstance(data, str) else data,
+        }
+        for name, data in files.items()
+    ]
+    uploader = page.get_by_test_id("stFileUploader").filter(has_text=label)
+    with page.expect_response(lambda response: "upload_file" in response.url):
+        uploader.locator("input[type=file]").set_input_files(payloads)
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.keyboard.type(option)
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).click()
+    return started.value.path().read_bytes()
+
+
+def type_date(page, date):
+    page.get_by_test_id("stDateInput").get_by_role("spinbutton").first.click()
+    page.keyboard.type(date.replace("-", ""))
+    page.keyboard.press("Tab")
+    page.get_by_role("heading").first.click()
+    settle(page)

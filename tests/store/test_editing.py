@@ -69,7 +69,7 @@ def test_a_newer_export_of_a_quiz(two, how, expected):
     arrival = arrive(
         two, "Quiz 1", ("007,Ada Quill,0,1,1", "008,Bo Rook,,,", "009,Cy Vane,1,0,0"), 7
     )
-    assert arrival.overlaps[0].other_day
+    assert arrival.overlaps[0].unclear
     book = adding.add(arrival, {"Quiz 1": how})
     assert scores(book) == expected
     assert scores(book, "Quiz 2") == scores(two, "Quiz 2")
