@@ -8,11 +8,11 @@ import pandas as pd
 from mldcm_core.data import limits, scoring, sittings
 from mldcm_core.data.classroom import Classroom
 from mldcm_core.data.problems import FILE, ROW, Findings, Undecided, quoted
-from mldcm_core.data.questions import connected_skills, identify
+from mldcm_core.data.questions import identify, past_limits
 from mldcm_core.data.roster import full_roster, listed_students
 from mldcm_core.data.skill_map import IGNORE, skill_rows
-from mldcm_core.data.text import combine, constant, from_codes
-from mldcm_core.data.tidy import named_columns, typed_columns
+from mldcm_core.data.text import combine, constant, from_codes, plain
+from mldcm_core.data.tidy import check_identities, named_columns, typed_columns
 from mldcm_core.errors import InputError, Problem
 
 
@@ -43,7 +43,7 @@ def build_classroom(
     listed = None if roster is None else listed_students(roster, findings)
     if table is None:
         raise InputError(findings.problems)
-    _check_identities(table, findings)
+    check_identities(table, findings)
     table = typed_columns(table, findings, day_first)
     students = full_roster(table, listed, findings.notes)
     table, asked = _tagged(_worth_points(table, findings), rows, ignore, set_aside, findings)
@@ -60,7 +60,7 @@ def build_classroom(
     findings.raise_if_any()
     assert rows is not None and asked is not None
     tags = _tags(asked, rows, findings)
-    final = {name: _plain(table[name]) for name in ("student", "assessment", "item", "question")}
+    final = {name: plain(table[name]) for name in ("student", "assessment", "item", "question")}
     final |= {name: table[name] for name in ("time", "attempt", "score", "max_score")}
     return Classroom(
         pd.DataFrame(final | {"correct": correct}, copy=False),
@@ -69,27 +69,6 @@ def build_classroom(
         dated="date" in table,
         notes=tuple(dict.fromkeys(findings.notes)),
     )
-
-
-def check_student_count(students: pd.Series, file: str | None = None) -> None:
-    """Refuse too many students as soon as they have been seen, however long the column."""
-    seen: set[str] = set()
-    for start in range(0, len(students), 500_000):
-        seen.update(students.iloc[start : start + 500_000].unique().tolist())
-        if len(seen - {""}) > limits.MAX_STUDENTS:
-            what = f"There are more than {limits.MAX_STUDENTS:,} students, which is the limit."
-            remedy = "Fit a sample of them, then score the rest from its calibration, in parts."
-            raise InputError([Problem(what, remedy, file)])
-
-
-def _plain(column: pd.Series) -> pd.Series:
-    return pd.Series(column.cat.categories.array.take(column.array.codes), copy=False)
-
-
-def _check_identities(table: pd.DataFrame, findings: Findings) -> None:
-    check_student_count(table["student"], str(table[FILE].iloc[0]))
-    for name in ("student", "assessment", "item"):
-        findings.flag(table, table[name] == "", f"The {name} is empty.", "Fill it in on every row.")
 
 
 def _worth_points(table: pd.DataFrame, findings: Findings) -> pd.DataFrame:
@@ -135,16 +114,7 @@ def _past_limits(asked: pd.DataFrame, set_aside: bool, findings: Findings) -> li
     """The assessments to set aside. Without consent, each is a problem instead."""
     beyond = []
     for assessment, part in asked.groupby("assessment", sort=False):
-        crowded = part.loc[part["skills"].map(len) > limits.MAX_SKILLS_ON_QUESTION, "item"]
-        joined = max(map(len, connected_skills(part["skills"])))
-        if len(crowded):
-            why = f"more than {limits.MAX_SKILLS_ON_QUESTION} skills on {quoted(crowded)}"
-        elif joined > limits.MAX_CONNECTED_SKILLS:
-            why = (
-                f"{joined} skills joined by questions that need several, and the limit is "
-                f"{limits.MAX_CONNECTED_SKILLS}"
-            )
-        else:
+        if not (why := past_limits(dict(zip(part["item"], part["skills"], strict=True)))):
             continue
         if set_aside:
             beyond.append(str(assessment))

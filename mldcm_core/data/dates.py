@@ -48,6 +48,8 @@ class Dates:
     unreadable: NDArray[np.bool_]
     ambiguous: NDArray[np.bool_]
     """Rows such as 03/04/2026 that nothing in the column settles. They are read month first."""
+    order_shown: bool = False
+    """Whether some date, such as 25/03/2026, can be read in only one order."""
 
 
 def read_dates(column: pd.Series, day_first: bool | None = None) -> Dates:
@@ -67,11 +69,12 @@ def read_dates(column: pd.Series, day_first: bool | None = None) -> Dates:
     used = np.bincount(column.array.codes, minlength=len(labels)) > 0
     by_day, by_month = (np.array([_day(t, order) for t in labels]) for order in (True, False))
     undecided = np.zeros(len(labels), bool)
+    only_day = used & np.isnan(by_month) & ~np.isnan(by_day)
+    only_month = used & np.isnan(by_day) & ~np.isnan(by_month)
+    order_shown = bool(only_day.any() or only_month.any())
     if day_first is None:
-        only_day = used & np.isnan(by_month) & ~np.isnan(by_day)
-        only_month = used & np.isnan(by_day) & ~np.isnan(by_month)
         day_first = bool(only_day.sum() > only_month.sum())
-        if not (only_day.any() or only_month.any()):
+        if not order_shown:
             undecided = used & ~np.isnan(by_day) & (by_day != by_month)
             # Dates written with full stops put the day first wherever they are used.
             if all(re.match(r"\d+\. ?\d+\.", labels[i]) for i in np.flatnonzero(undecided)):
@@ -79,7 +82,7 @@ def read_dates(column: pd.Series, day_first: bool | None = None) -> Dates:
     day = by_day if day_first else by_month
     empty = np.array([folded(label) in UNOBSERVED for label in labels])
     unreadable = spread(column, np.isnan(day) & ~empty)
-    return Dates(spread(column, day), seconds, unreadable, spread(column, undecided))
+    return Dates(spread(column, day), seconds, unreadable, spread(column, undecided), order_shown)
 
 
 def _seconds(clock: re.Match[str] | None) -> int:

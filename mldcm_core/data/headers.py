@@ -10,9 +10,11 @@ _SPELLINGS = {
     "sis id, sis user id, sid, id number, external id, local id, school id, candidate number, "
     "roll number, roll no, student, pupil, learner, examinee, respondent, user id, identifier, "
     "id, username, person",
-    "name": "name, student name, full name, pupil name, learner name, your name, students",
-    "first_name": "first name, given name, forename, first, student first name",
-    "last_name": "last name, family name, surname, last, student last name",
+    "name": "name, student name, full name, pupil name, learner name, your name, students, nom, "
+    "nombre",
+    "first_name": "first name, given name, forename, first, student first name, prenom, vorname",
+    "last_name": "last name, family name, surname, last, student last name, "
+    "nom de famille, apellido, apellidos, nachname",
     "email": "email, email address, student email, mail",
     "assessment": "assessment, assessment name, assessment id, quiz, quiz name, quiz title, "
     "quiz id, test, test name, test id, assignment, exam, occasion",
@@ -38,6 +40,7 @@ _RANKS = {
     role: {spelling.replace(" ", ""): rank for rank, spelling in enumerate(spellings.split(", "))}
     for role, spellings in _SPELLINGS.items()
 }
+KNOWN_ROLES = tuple(role for role in _SPELLINGS if role not in ("item", "skill", "link"))
 
 
 def squeezed(header: object) -> str:

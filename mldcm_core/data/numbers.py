@@ -24,7 +24,7 @@ WRONG = frozenset(
         "skipped, omitted, blank, unanswered, no answer"
     )
 )
-_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?")
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _UNIT = re.compile(r" ?(pts?|points?|marks?)\.?$")
 _OUT_OF = re.compile(r"(.+?) ?(?:/|out of|of) ?(.+)")
@@ -42,7 +42,8 @@ class Scores:
 
 def number(text: str) -> float:
     """A number with a decimal point or comma; NaN for anything else."""
-    text = folded(text)
+    text = text if text.isascii() else folded(text)
+    text = text.strip()
     value = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan
     return value if math.isfinite(value) else math.nan
 
@@ -62,8 +63,11 @@ def read_numbers(column: pd.Series) -> tuple[NDArray[np.float64], NDArray[np.boo
     commas = [i for i, label in enumerate(labels) if "," in label and not np.isnan(values[i])]
     if all(_THOUSANDS.fullmatch(labels[i]) for i in commas):
         values[commas] = np.nan
-    empty = np.array([folded(label) in UNOBSERVED for label in labels])
-    return spread(column, values), spread(column, np.isnan(values) & ~empty)
+    unreadable = np.isnan(values)
+    unreadable[unreadable] = [
+        folded(labels[i]) not in UNOBSERVED for i in np.flatnonzero(unreadable)
+    ]
+    return spread(column, values), spread(column, unreadable)
 
 
 def score(text: str) -> tuple[float, float, bool] | None:

@@ -1,13 +1,16 @@
 """Collecting what is wrong with a table, so that it can all be reported at once."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from mldcm_core.errors import InputError, Problem
+
+T = TypeVar("T")
 
 FILE, ROW = "source_file", "source_row"
 """Optional columns of any input table that say where each row came from."""
@@ -18,6 +21,9 @@ class Undecided(Problem):
     """A problem that a reading option settles, with no change to the file."""
 
     option: str = ""
+
+    def __str__(self) -> str:
+        return super().__str__().rstrip()
 
 
 @dataclass
@@ -42,8 +48,6 @@ class Findings:
             return
         wanted = [FILE, ROW, column] if column else [FILE, ROW]
         for file, rows in table.loc[mask, wanted].groupby(FILE, sort=False):
-            if option and self._awaits(option, str(file)):
-                continue
             text = what.replace("{}", quoted(rows[column].unique()), 1) if column else what
             place = (str(file) or None, tuple(rows[ROW].unique().tolist()))
             self.problems.append(
@@ -57,14 +61,18 @@ class Findings:
             mask &= ~((table[FILE] == problem.file) & table[ROW].isin(problem.rows)).to_numpy()
         return mask
 
-    def _awaits(self, option: str, file: str) -> bool:
-        asked = (p for p in self.problems if isinstance(p, Undecided))
-        return any((problem.option, problem.file) == (option, file) for problem in asked)
-
     def add(self, table: pd.DataFrame, what: str, remedy: str) -> None:
         """Report something wrong with the table as a whole."""
         file = str(table[FILE].iloc[0]) if len(table) else ""
         self.problems.append(Problem(what, remedy, file or None))
+
+    def attempt(self, work: Callable[..., T], *arguments: object) -> T | None:
+        """The result, or None with its problems kept, so that other inputs are still checked."""
+        try:
+            return work(*arguments)
+        except InputError as error:
+            self.problems += error.problems
+            return None
 
     def raise_if_any(self) -> None:
         if self.problems:

@@ -1,11 +1,13 @@
 """Which answers are to one question, and which skills that question needs."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import compress
 
 import pandas as pd
 
+from mldcm_core.data.limits import MAX_CONNECTED_SKILLS, MAX_SKILLS_ON_QUESTION
 from mldcm_core.data.problems import FILE, ROW, Findings, quoted
 from mldcm_core.data.skill_map import IGNORE
 from mldcm_core.data.text import folded
@@ -47,7 +49,8 @@ class SkillIndex:
 
     def find(self, assessment: str, item: str, question: str) -> Entry | None:
         """The most particular entry: for this assessment's question, else for the item anywhere."""
-        names = (question.split(LINKED)[0], question_name(assessment, item), item)
+        own = question.split(LINKED)[0] if question != item else ""
+        names = filter(None, (own, question_name(assessment, item), item))
         for scope, name in ((folded(assessment), item), *(("", name) for name in names)):
             if entry := self._entries.get((scope, name)) or self._loose.get((scope, folded(name))):
                 return entry
@@ -106,7 +109,8 @@ def identify(
 def _names(
     pairs: list[tuple[str, str]], given: list[str], entries: list[Entry], findings: Findings
 ) -> list[str]:
-    retagged = _retagged((e for e, name in zip(entries, given, strict=True) if not name))
+    shared = [name in ("", item) for name, (_, item) in zip(given, pairs, strict=True)]
+    retagged = _retagged(compress(entries, shared))
     if retagged:
         findings.notes.append(
             f"The skill map tags {quoted(retagged)} differently on different assessments, so each "
@@ -117,8 +121,10 @@ def _names(
         own = question_name(assessment, item)
         if folded(entry.item) == folded(own):
             names.append(entry.item)
-        elif name or retagged:
-            names.append(name or own)
+        elif name not in ("", item):
+            names.append(name)
+        elif retagged:
+            names.append(own)
         else:
             names.append(item if LINKED in entry.item else entry.item)
     members = defaultdict(set)
@@ -141,7 +147,19 @@ def _retagged(entries: Iterable[Entry]) -> list[str]:
     return [item for item, tags in versions.items() if len(tags) > 1]
 
 
-def connected_skills(tag_sets: Iterable[frozenset[str]]) -> list[frozenset[str]]:
+def past_limits(needs: Mapping[str, frozenset[str]]) -> str:
+    """How one assessment's questions, with their skills, pass the limits; "" if they do not."""
+    if crowded := [name for name, skills in needs.items() if len(skills) > MAX_SKILLS_ON_QUESTION]:
+        return f"more than {MAX_SKILLS_ON_QUESTION} skills on {quoted(crowded)}"
+    if (joined := max(map(len, _connected(needs.values())))) > MAX_CONNECTED_SKILLS:
+        return (
+            f"{joined} skills joined by questions that need several, "
+            f"and the limit is {MAX_CONNECTED_SKILLS}"
+        )
+    return ""
+
+
+def _connected(tag_sets: Iterable[frozenset[str]]) -> list[frozenset[str]]:
     """The groups of skills that questions on several skills join together."""
     groups: list[frozenset[str]] = []
     for skills in set(tag_sets):

@@ -46,13 +46,23 @@ def full_roster(
             notes.append(
                 f"Kept {counted(len(unlisted), 'student')} not on the roster: {quoted(unlisted)}."
             )
-        # A student in several classes is shown in the largest, which is rarely an elective.
-        size = listed.groupby("class")["student"].transform("size")
-        main = listed.iloc[np.argsort(-size.to_numpy(), kind="stable")]
-        seen = pd.concat([listed[["student"]], main, seen])
-    seen = seen.astype("str")
-    roster = seen.mask(seen == "").groupby("student", sort=False).first().reset_index()
-    roster["name"] = roster["name"].fillna(roster["student"])
+        seen = pd.concat([one_row_each(listed), seen])
+    roster = first_details(seen)
     for name in ("class", "group"):
         roster[name] = one_spelling(as_text(roster[name])).astype("str")
     return roster
+
+
+def one_row_each(listed: pd.DataFrame) -> pd.DataFrame:
+    """A student in several classes is shown in the largest, which is rarely an elective."""
+    size = listed.groupby("class")["student"].transform("size").where(listed["class"] != "", 0)
+    main = listed.iloc[np.argsort(-size.to_numpy(), kind="stable")]
+    return first_details(pd.concat([listed[["student"]], main]))
+
+
+def first_details(rows: pd.DataFrame) -> pd.DataFrame:
+    """One row a student, with the first of each detail that any row gives. A name beats an ID."""
+    rows = rows.astype("str").reset_index(drop=True)
+    rows["name"] = rows["name"].mask(rows["name"] == rows["student"])
+    merged = rows.mask(rows == "").groupby("student", sort=False).first().reset_index()
+    return merged.assign(name=merged["name"].fillna(merged["student"])).fillna("")

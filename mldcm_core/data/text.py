@@ -9,6 +9,8 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 _INVISIBLE = "[\u0000\u200b\u200e\u200f\ufeff]"
+_FORMULA_GUARD = r"^'([=+\-@])"
+"""The apostrophe that exports put before text that a spreadsheet would take for a formula."""
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”–—−", "''\"\"---")
 _SUMMARY = re.compile(
     r"((class|overall|group|grand|question|item) )?(totals?|sum|average|avg|mean|median)( score)?"
@@ -25,13 +27,23 @@ def as_text(column: pd.Series) -> pd.Series:
     if not isinstance(values.dtype, pd.StringDtype):
         values = pd.Index([cell_text(value) for value in values], dtype="str")
     values = values.str.replace(_INVISIBLE, "", regex=True).str.strip().str.normalize("NFC")
+    values = values.str.replace(_FORMULA_GUARD, r"\1", regex=True)
     return from_codes(codes, [*values.tolist(), ""], column.index)
 
 
+def clean(text: str) -> str:
+    """One cell, trimmed as `as_text` trims a column."""
+    text = unicodedata.normalize("NFC", re.sub(_INVISIBLE, "", text).strip())
+    return re.sub(_FORMULA_GUARD, r"\1", text)
+
+
 def cell_text(value: object) -> str:
-    if isinstance(value, float | np.floating):
-        return f"{value:.15g}"
-    return str(value)
+    return str(value).removesuffix(".0") if isinstance(value, float | np.floating) else str(value)
+
+
+def plain(column: pd.Series) -> pd.Series:
+    """Categorical text as ordinary text."""
+    return pd.Series(column.cat.categories.array.take(column.array.codes), column.index, copy=False)
 
 
 def from_codes(codes: NDArray, labels: Iterable[str], index: pd.Index | None = None) -> pd.Series:
@@ -52,6 +64,24 @@ def labels_of(column: pd.Series) -> list[str]:
 
 def relabel(column: pd.Series, change: Callable[[str], str]) -> pd.Series:
     return from_codes(column.array.codes, map(change, labels_of(column)), column.index)
+
+
+def masked(column: pd.Series, rows: ArrayLike, value: str = "") -> pd.Series:
+    """The column with `value` in these rows."""
+    labels = [*labels_of(column), value]
+    codes = np.where(rows, np.int32(len(labels) - 1), column.array.codes)
+    return from_codes(codes, labels, column.index)
+
+
+def either(*columns: pd.Series) -> pd.Series:
+    """In each row, the first of these columns that is not empty."""
+    result = columns[0]
+    for other in columns[1:]:
+        if (empty := (result == "").to_numpy()).any():
+            labels = labels_of(result)
+            codes = np.where(empty, other.array.codes + np.int32(len(labels)), result.array.codes)
+            result = from_codes(codes, [*labels, *labels_of(other)], result.index)
+    return result
 
 
 def spread(column: pd.Series, per_label: ArrayLike) -> NDArray:

@@ -1,16 +1,21 @@
 """The tidy table: finding its columns and giving them their types."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from mldcm_core.data.dates import read_dates
 from mldcm_core.data.headers import find_columns
+from mldcm_core.data.limits import MAX_STUDENTS
 from mldcm_core.data.numbers import read_numbers, read_scores
 from mldcm_core.data.problems import FILE, ROW, Findings, located, quoted
-from mldcm_core.data.text import as_text, one_spelling
+from mldcm_core.data.text import as_text, one_spelling, where
+from mldcm_core.errors import InputError, Problem
 
 REQUIRED = ("student", "assessment", "item", "score")
 OPTIONAL = ("date", "time", "max_score", "attempt", "name", "class", "group")
+_BATCH = 500_000
 
 
 def named_columns(answers: pd.DataFrame, findings: Findings) -> pd.DataFrame | None:
@@ -42,6 +47,31 @@ def named_columns(answers: pd.DataFrame, findings: Findings) -> pd.DataFrame | N
         return None
     table["assessment"] = one_spelling(table["assessment"])
     return table
+
+
+def check_student_count(students: pd.Series, file: str) -> None:
+    """Refuse too many students as soon as they have been seen, however long the column."""
+    seen: set[object] = set()
+    for start in range(0, len(students), _BATCH) if len(students) > MAX_STUDENTS else ():
+        seen.update(students.iloc[start : start + _BATCH].unique().tolist())
+        if len(seen - {""}) > MAX_STUDENTS:
+            what = f"There are more than {MAX_STUDENTS:,} students, which is the limit."
+            remedy = "Fit a sample of them, then score the rest from its calibration, in parts."
+            raise InputError([Problem(what, remedy, file)])
+
+
+def check_identities(table: pd.DataFrame, findings: Findings) -> None:
+    """Every answer says whose it is, and to what."""
+    check_student_count(table["student"], str(table[FILE].iloc[0]))
+    for name in ("student", "assessment", "item"):
+        findings.flag(table, table[name] == "", f"The {name} is empty.", "Fill it in on every row.")
+    findings.flag(
+        table,
+        where(table["student"], re.compile(r"\n.*[,;\t\n]").search),
+        "Several rows have run together: {}.",
+        "Close or delete the quotation mark at the start of the cell.",
+        "student",
+    )
 
 
 def typed_columns(table: pd.DataFrame, findings: Findings, day_first: bool | None) -> pd.DataFrame:

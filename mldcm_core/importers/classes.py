@@ -1,0 +1,204 @@
+"""From several files, a skill map and a roster to one class."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+import pandas as pd
+
+from mldcm_core.data.build import build_classroom
+from mldcm_core.data.classroom import Classroom
+from mldcm_core.data.problems import Findings, Undecided, counted, quoted
+from mldcm_core.data.skill_map import skill_rows
+from mldcm_core.data.text import relabel
+from mldcm_core.errors import InputError, Problem
+from mldcm_core.importers import rosters
+from mldcm_core.importers.files import load
+from mldcm_core.importers.matching import Match, extended_roster, match_students, matched_ids
+from mldcm_core.importers.options import Options
+from mldcm_core.importers.reading import DETAILS, Reading, read_file, read_frame
+from mldcm_core.importers.skill_maps import skill_map_table
+from mldcm_core.importers.stacking import concatenate
+
+Source = str | PathLike[str] | pd.DataFrame
+
+
+def assemble(
+    tables: Sequence[pd.DataFrame],
+    skill_map: pd.DataFrame,
+    roster: pd.DataFrame | None = None,
+    *,
+    credit: float = 1.0,
+    set_aside: bool = False,
+    ignore: Collection[str] = (),
+    findings: Findings | None = None,
+) -> Classroom:
+    """The class made of tables whose queries are settled and whose students are matched."""
+    return build_classroom(
+        concatenate(tables) if tables else pd.DataFrame(),
+        skill_map,
+        roster,
+        credit=credit,
+        set_aside=set_aside,
+        ignore=ignore,
+        allow_out_of_range=True,
+        findings=findings,
+    )
+
+
+def read(
+    answers: Source | Sequence[Source],
+    skills: Source,
+    roster: Source | None = None,
+    *,
+    credit: float = 1.0,
+    set_aside: bool = False,
+    ignore: Collection[str] = (),
+    classes: Collection[str] = (),
+    same: Mapping[str, str] | None = None,
+    near_matches: Literal["accept", "separate"] | None = None,
+    **options: Any,
+) -> Classroom:
+    """Read a class from paths or DataFrames, or raise an InputError with every problem.
+
+    `same` confirms who a file's students are, by label, and `near_matches` decides the rest.
+    `classes` keeps part of the roster. `options` are the fields of `Options`.
+    """
+    findings = Findings()
+    sources = [answers] if isinstance(answers, str | PathLike | pd.DataFrame) else list(answers)
+    readings = _readings(sources, Options(**options), findings)
+    skill_map = findings.attempt(_skill_map, skills)
+    listed = None if roster is None else findings.attempt(_roster, roster, classes)
+    tables, everyone = _matched(readings, listed, same or {}, near_matches, findings)
+    if not tables or skill_map is None:
+        if skill_map is not None:
+            skill_rows(skill_map, findings)
+        findings.raise_if_any()
+    assert skill_map is not None
+    asked = {problem.option for problem in findings.problems if isinstance(problem, Undecided)}
+    earlier = list(findings.problems)
+    try:
+        return assemble(
+            tables,
+            skill_map,
+            everyone,
+            credit=credit,
+            set_aside=set_aside,
+            ignore=ignore,
+            findings=findings,
+        )
+    except InputError as error:
+        # An open query leaves dates or maxima empty, which the class's own checks find again.
+        asked |= {"date"} if "day_first" in asked else set()
+        later = [p for p in error.problems if getattr(p, "option", None) not in asked]
+        raise InputError(dict.fromkeys([*earlier, *later])) from None
+
+
+def _readings(sources: Sequence[Source], options: Options, findings: Findings) -> list[Reading]:
+    paths = list(dict.fromkeys(Path(s) for s in sources if not isinstance(s, pd.DataFrame)))
+    frames = [source for source in sources if isinstance(source, pd.DataFrame)]
+    if options.name and len(sources) > 1:
+        what = "One name was given for several files."
+        raise InputError([Problem(what, "Name each file after its assessment instead.")])
+    # week1/grades.csv and week2/grades.csv are two quizzes.
+    repeats = Counter(path.name for path in paths)
+    names = [
+        p.name if repeats[p.name] == 1 else f"{p.absolute().parent.name}/{p.name}" for p in paths
+    ]
+    tried = [
+        findings.attempt(_read_path, path, name, options)
+        for path, name in zip(paths, names, strict=True)
+    ]
+    for number, frame in enumerate(frames, start=1):
+        name = "Answers" if len(sources) == 1 else f"Answers {number}"
+        tried.append(findings.attempt(read_frame, frame, name, options))
+    readings = [reading for reading in tried if reading is not None]
+    for reading in readings:
+        findings.notes += [f"{reading.file}: {note}" for note in reading.notes]
+        findings.problems += [*reading.faults, *reading.undecided]
+    dated = [s for r in readings for q in r.queries if q.option == "date" for s in q.subjects]
+    if len(set(dated)) > 1 and options.date is not None and not isinstance(options.date, Mapping):
+        what = f"One date was given for several assessments: {quoted(dict.fromkeys(dated))}."
+        findings.problems.append(Undecided(what, "Give each its own.", option="date"))
+    return [reading for reading in readings if reading.has_scores]
+
+
+def _read_path(path: Path, name: str, options: Options) -> Reading:
+    return read_file(load(path), name, options)
+
+
+def _skill_map(skills: Source) -> pd.DataFrame:
+    if isinstance(skills, pd.DataFrame):
+        return skills.reset_index() if any(skills.index.names) else skills
+    return skill_map_table(load(Path(skills)), Path(skills).name)
+
+
+def _roster(roster: Source, classes: Collection[str]) -> pd.DataFrame:
+    if isinstance(roster, pd.DataFrame):
+        return rosters.roster_of(rosters.frame_class_lists(roster), classes)
+    return rosters.read_roster(rosters.roster_files(Path(roster)), classes)
+
+
+def _matched(
+    readings: Sequence[Reading],
+    listed: pd.DataFrame | None,
+    same: Mapping[str, str],
+    near_matches: str | None,
+    findings: Findings,
+) -> tuple[list[pd.DataFrame], pd.DataFrame]:
+    """Each file's answers under one ID a student, and everyone who is listed or answers."""
+    everyone = pd.DataFrame(columns=rosters.COLUMNS, dtype="str") if listed is None else listed
+    tables = {}
+    # Files with IDs go first, so that those with only names have someone to be matched to.
+    for reading in sorted(
+        readings, key=lambda r: (r.students["student"] == r.students["name"]).any()
+    ):
+        matches = match_students(reading.students, everyone, same)
+        matches = _decided(matches, everyone, near_matches, reading.file, findings)
+        everyone = extended_roster(everyone, reading.students, matches)
+        ids = matched_ids(matches)
+        student = relabel(reading.answers["student"], defaultdict(str, ids).__getitem__)
+        tables[reading] = reading.answers.drop(columns=[*DETAILS, "text"]).assign(student=student)
+    if listed is not None and len(new := everyone["student"].iloc[len(listed) :]):
+        findings.notes.append(
+            f"Kept {counted(len(new), 'student')} not on the roster: {quoted(new)}."
+        )
+    return [tables[reading] for reading in readings], everyone
+
+
+def _decided(
+    matches: list[Match],
+    known: pd.DataFrame,
+    near_matches: str | None,
+    file: str,
+    findings: Findings,
+) -> list[Match]:
+    if near_matches == "accept":
+        sole = Counter(m.candidates for m in matches if m.student is None)
+        accepted = {
+            m.label: m.candidates[0]
+            for m in matches
+            if len(m.candidates) == 1 and sole[m.candidates] == 1
+        }
+        matches = [replace(m, student=accepted.get(m.label, m.student)) for m in matches]
+        if accepted:
+            pairs = quoted((f"{label} = {student}" for label, student in accepted.items()), 20)
+            findings.notes.append(f"{file}: Near matches accepted: {pairs}.")
+    unsure = [match for match in matches if match.student is None]
+    if unsure and near_matches != "separate":
+        names = dict(zip(known["student"], known["name"], strict=True))
+        questions = [
+            f"Is {_described(match.label, match.name)} the same student as "
+            f"{' or '.join(_described(c, names.get(c, '')) for c in match.candidates)}?"
+            for match in unsure[:10]
+        ]
+        more = [f"There are {len(unsure) - 10:,} more like these."] if len(unsure) > 10 else []
+        findings.problems.append(Undecided(" ".join(questions + more), "", file, option="same"))
+    return matches
+
+
+def _described(label: str, name: str) -> str:
+    return f"{quoted([label])} ({name})" if name and name not in label else quoted([label])

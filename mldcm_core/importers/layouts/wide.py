@@ -1,0 +1,247 @@
+"""Any table with a row for each student and a column for each question."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from mldcm_core.data.headers import KNOWN_ROLES, names_role
+from mldcm_core.data.numbers import UNOBSERVED, score
+from mldcm_core.data.problems import ROW, quoted
+from mldcm_core.data.text import (
+    combine,
+    constant,
+    folded,
+    is_summary,
+    masked,
+    phrases,
+    where,
+    words,
+)
+from mldcm_core.importers.layouts import roles
+from mldcm_core.importers.layouts.extract import Extract, Question, no_scores, numbered, stack
+from mldcm_core.importers.options import Interview
+from mldcm_core.importers.table import Table
+
+LAYOUT = "Table with a column for each question"
+_NOT_QUESTIONS = re.compile(
+    r"(\w+ )?(totals?|sum|percent(age)?|pct|average|avg|mean|grade|rank|comments?|notes?|remarks?)"
+    r"( (score|points|marks?|correct|level|out of \d+|\d+))?|(raw|final|overall) (score|marks?)"
+    r"|(num|number|no) (correct|right|wrong)|(score|points|marks?) (out of )?\d\d+"
+    r"|no|nr|row|index|unnamed \d+|gender|sex|age|dob|date of birth|year( group)?|form|set|teacher"
+    r"|school|room|seat|status|present|absent|version|duration|time (taken|spent)|minutes|phone"
+    r"|password|ell|eal|iep|sen|feedback|level|"
+)
+_QUESTION_LABEL = re.compile(r"(q|qu|question|item|i|p|problem|task)? ?\d+ ?[a-z]?( \d+)?")
+_STATED_MAXIMUM = re.compile(
+    r"(.+?)\s*[(\[]\s*(?:(?:/|out of|max\.?:?)\s*([\d.,]+)"
+    r"|([\d.,]+)\s*(?:pts?|points?|marks?))\s*[)\]]"
+    r"|([a-z]*\.? ?\d+[a-z]?)\s+/\s*([\d.,]+)",
+    re.IGNORECASE,
+)
+_MAXIMUM_ROW = phrases(
+    "max, maximum, max score, max points, max marks, maximum score, maximum points, "
+    "points possible, possible points, possible, out of, marks available, points, marks"
+)
+_KEY_ROW = phrases("key, answer key, answers, correct answer, correct answers")
+_YES_OR_NO = frozenset(phrases("true, false, yes, no, y, n"))
+
+
+def read(
+    table: Table, interview: Interview, found: Mapping[str, int], picked: Sequence[int]
+) -> Extract:
+    found = {role: at for role, at in found.items() if role in (*roles.PERSON, *_sitting(found))}
+    rest = [at for at in range(len(table.headers)) if at not in found.values()]
+    table, maxima, keys = _student_rows(table, found, rest, interview)
+    cells = {at: table.column(at) for at in picked or rest}
+    asked = list(picked) or _question_columns(table, cells, keys, interview)
+    roles.offer(table, interview, roles.ROLES, found, asked)
+    if not asked and len(table.body):
+        remedy = "Export the results question by question: one column, or one row, for each."
+        no_scores(table, "This table lists students or their totals", remedy)
+    more = {role: table.column(found[role]) for role in _sitting(found) if role in found}
+    rows = roles.person_rows(table, found, **more)
+    if "attempt" not in rows:
+        rows["attempt"] = numbered(rows, table.column(found.get("date")), "dense")
+        if "time" in rows:
+            del rows["attempt"]
+    headings = {at: _heading(table.labels[at] if picked else table.headers[at]) for at in asked}
+    items = [item for item, _ in headings.values()]
+    if twice := [item for item in dict.fromkeys(items) if items.count(item) > 1]:
+        what, remedy = f"Two columns are called {quoted(twice)}.", "Give each a name of its own."
+        interview.findings.add(rows, what, remedy)
+    unmarked = _unmarked({at: cells[at] for at in asked}, headings, keys, interview)
+    questions = []
+    for at, (item, maximum) in headings.items():
+        maximum, text = maximum or maxima.get(at, ""), "" if _is_label(item) else item
+        if at in unmarked:
+            questions.append(Question(item, "", maximum, text, cells[at], keys.get(at, ""), "1"))
+        else:
+            questions.append(Question(item, cells[at], maximum, text))
+    return Extract(LAYOUT, _asked_only(stack(rows, questions), interview), generic=True)
+
+
+def _sitting(found: Mapping[str, int]) -> tuple[str, ...]:
+    """On a single quiz, a column called "Time" is how long it took."""
+    timed = "assessment" in found and "date" not in found
+    return ("assessment", "time" if timed else "date", "attempt")
+
+
+def _is_label(header: str) -> bool:
+    return bool(_QUESTION_LABEL.fullmatch(words(header)))
+
+
+def _heading(header: str) -> tuple[str, str]:
+    """The question's name, and the maximum that a header such as "Q1 (2 pts)" states."""
+    header = " ".join(header.split())
+    stated = _STATED_MAXIMUM.fullmatch(header)
+    if stated is None or (stated[4] and stated[4][0].isdigit() and "/ " in header):
+        return header, ""
+    item, maximum = filter(None, stated.groups())
+    return item, maximum
+
+
+def _student_rows(
+    table: Table, found: Mapping[str, int], rest: Sequence[int], interview: Interview
+) -> tuple[Table, dict[int, str], dict[int, str]]:
+    """The rows that are students, and by column the maxima and keys that other rows give."""
+    labelled = [table.column(at) for at in sorted({0, *found.values()})]
+    identities = [table.column(found[role]) for role in roles.IDENTITY if role in found]
+    nobody = np.all([(cells == "").to_numpy() for cells in identities], axis=0)
+    # One word such as "Max" is a student's name unless it is all that identifies the row.
+    lone = np.sum([(cells != "").to_numpy() for cells in identities], axis=0) <= 1
+    keep = ~(np.any([where(cells, is_summary) for cells in labelled], axis=0) & lone)
+    given = []
+    for names in (_MAXIMUM_ROW, _KEY_ROW):
+        rows = np.any([where(c, lambda label: words(label) in names) for c in labelled], axis=0)  # noqa: B023
+        values = {}
+        for row in np.flatnonzero(rows & lone):
+            cells = {at: table.column(at).iloc[row] for at in rest}
+            if names is _MAXIMUM_ROW and not _are_maxima(table, cells, row):
+                continue
+            values, keep[row] = {at: cell for at, cell in cells.items() if cell}, False
+            what = "maximum" if names is _MAXIMUM_ROW else "right answer"
+            interview.findings.notes.append(
+                f"Row {table.body.index[row]} is taken as each question's {what}."
+            )
+        for row in table.above:
+            if any(words(cell) in names for cell in row[: max(found.values()) + 1]):
+                values = {at: row[at] for at in rest if row[at] and at > max(found.values())}
+        given.append(values)
+    if nobody.any():
+        unnamed = table.only(nobody)
+        scored = [where(unnamed.column(at), _is_score) for at in rest]
+        keep[nobody] &= np.any(scored, axis=0) if scored else False
+    return table.only(keep), given[0], given[1]
+
+
+def _are_maxima(table: Table, cells: Mapping[int, str], row: int) -> bool:
+    """Whether a row called "Max" gives maxima. A student called Max sits among the others."""
+    values = [(score(cell) or (0, 0, True)) for cell in cells.values() if cell and score(cell)]
+    if not values or not all(points > 0 and not is_mark for points, _, is_mark in values):
+        return False
+    is_a_name = (table.body.iloc[row].astype("str").str.strip().str.casefold() == "max").any()
+    return not is_a_name or (row < 2 and max(points for points, _, _ in values) > 1)
+
+
+def _is_score(cell: str) -> bool:
+    return folded(cell) not in UNOBSERVED and score(cell) is not None
+
+
+def _is_filled(cell: str) -> bool:
+    return folded(cell) not in UNOBSERVED
+
+
+def _question_columns(
+    table: Table, cells: Mapping[int, pd.Series], keys: Mapping[int, str], interview: Interview
+) -> list[int]:
+    """The columns of scores or of chosen answers. Remarks, totals and the like are left out."""
+    asked, wordy, other = [], [], []
+    for at, column in cells.items():
+        header, filled = table.headers[at], where(column, _is_filled)
+        if not filled.any():
+            continue
+        if _NOT_QUESTIONS.fullmatch(words(header)) or names_role(header, KNOWN_ROLES):
+            if header:
+                other.append(at)
+            elif at > min(asked, default=at):
+                rows = pd.DataFrame(table.sources())
+                what = "There are cells in a column with no header."
+                remedy = "Name the column, or check that the row's cells have not slipped."
+                interview.findings.flag(rows, where(column, _is_score), what, remedy)
+        elif at in keys or _is_label(header) or _mostly(column, _is_score):
+            asked.append(at)
+        else:
+            wordy.append(at)
+    # Beside real scores a column of words is a remark. With none, it is what students answered.
+    answered = not any(_mostly(cells[at], _is_score) for at in asked) and len(wordy) > 1
+    keyed = [at for at in wordy if answered or _keyed(table.headers[at], interview)]
+    if left := sorted({*other, *wordy} - set(keyed)):
+        names = quoted((table.headers[at] for at in left), 10)
+        interview.findings.notes.append(f"Columns not taken as questions: {names}.")
+    return sorted(asked + keyed)
+
+
+def _mostly(column: pd.Series, test: Callable[[str], bool]) -> bool:
+    return bool(where(column, test).sum() * 2 > where(column, _is_filled).sum())
+
+
+def _keyed(item: str, interview: Interview) -> bool:
+    given = interview.options.key
+    return isinstance(given, Mapping) and any(
+        folded(subject) == folded(item) or folded(subject).endswith(f": {folded(item)}")
+        for subject in given
+    )
+
+
+def _unmarked(
+    cells: Mapping[int, pd.Series],
+    headings: Mapping[int, tuple[str, str]],
+    keys: Mapping[int, str],
+    interview: Interview,
+) -> set[int]:
+    """The columns that hold what students answered rather than what they scored."""
+    unmarked = {at for at, column in cells.items() if not _mostly(column, _is_score)}
+    unmarked = {at for at in unmarked if where(cells[at], _is_filled).any()}
+    in_order = interview.options.key
+    whole_key = isinstance(in_order, Sequence) and len(in_order) == len(cells)
+    for at, column in cells.items():
+        marks = where(column, lambda cell: not _is_filled(cell) or cell in ("0", "1")).all()
+        if at in keys or (
+            (whole_key or _keyed(headings[at][0], interview)) and (unmarked or not marks)
+        ):
+            unmarked.add(at)
+    doubtful = {
+        at
+        for at, column in cells.items()
+        if at not in keys and _mostly(column, lambda cell: folded(cell) in _YES_OR_NO)
+    }
+    if doubtful and unmarked - doubtful:
+        return unmarked | doubtful
+    if doubtful:
+        text = "Do true and false, or yes and no, say whether each answer was right?"
+        choices = {"marks": "Yes, they are marks", "answers": "No, they are what students answered"}
+        if interview.choose("true_false", text, choices, required=not unmarked) == ["answers"]:
+            return unmarked | doubtful
+    return unmarked
+
+
+def _asked_only(answers: pd.DataFrame, interview: Interview) -> pd.DataFrame:
+    """Drop the columns that an assessment leaves empty, and ask what other empty cells mean."""
+    quiz = answers["assessment"] if "assessment" in answers else constant("", answers.index)
+    filled = (answers["score"] != "").to_numpy()
+    unscored = (answers["unscored"] != "").to_numpy() if "unscored" in answers else filled & False
+    if unscored.any():
+        filled = filled | (answers["response"] != "").to_numpy()
+    question, _ = combine(quiz, answers["item"])
+    used = np.bincount(question, filled)[question] > 0
+    row = answers[ROW].to_numpy()
+    scores = where(answers["score"], _is_score)
+    skipped = used & ~filled & ~unscored & (np.bincount(row, scores)[row] > 0)
+    if skipped.any():
+        text = f"What does an empty cell mean, for a student with other scores ({skipped.sum():,})?"
+        choices = {"unobserved": "Not asked or not marked", "wrong": "Skipped, so wrong"}
+        if interview.choose("blanks", text, choices, required=False) == ["wrong"]:
+            answers["score"] = masked(answers["score"], skipped, "0")
+    return answers if used.all() else answers[used].reset_index(drop=True)

@@ -1,0 +1,121 @@
+"""A grid seen from its header row."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from mldcm_core.data.headers import squeezed
+from mldcm_core.data.problems import FILE, ROW
+from mldcm_core.data.text import as_text, clean, constant, where
+from mldcm_core.importers.files import Sheet
+
+_HEADER_DEPTH = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Headers, which may repeat, and the rows under them, indexed by their row numbers."""
+
+    sheet: Sheet
+    headers: list[str]
+    body: pd.DataFrame
+    above: list[list[str]]
+    """The rows over the header."""
+
+    @classmethod
+    def of_frame(cls, frame: pd.DataFrame, name: str) -> "Table":
+        if any(frame.index.names):
+            frame = frame.reset_index(allow_duplicates=True)
+        body = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(range(2, len(frame) + 2))
+        return cls(Sheet(name, "", body), [clean(str(c)) for c in frame.columns], body, [])
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [squeezed(header) for header in self.headers]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """The headers made distinct, for choosing a column by name."""
+        seen: Counter[str] = Counter()
+        labels = []
+        for position, header in enumerate(self.headers, start=1):
+            seen[header] += 1
+            repeat = f"{header} (column {position})" if seen[header] > 1 else header
+            labels.append(repeat if header else f"Column {position}")
+        return labels
+
+    def find(self, *names: str) -> int | None:
+        """The first column with the first of these headers that there is."""
+        return next((self.keys.index(k) for k in map(squeezed, names) if k in self.keys), None)
+
+    def matching(self, pattern: str) -> dict[int, re.Match[str]]:
+        found = (re.fullmatch(pattern, h, re.IGNORECASE | re.DOTALL) for h in self.headers)
+        return {position: match for position, match in enumerate(found) if match}
+
+    def column(self, position: int | None) -> pd.Series:
+        """Categorical text; empty all the way down if there is no such column."""
+        if position is None or not 0 <= position < len(self.headers):
+            return constant("", self.body.index)
+        return as_text(self.body[position])
+
+    def named(self, *names: str) -> pd.Series:
+        return self.column(self.find(*names))
+
+    def only(self, keep: np.ndarray) -> "Table":
+        return self if keep.all() else Table(self.sheet, self.headers, self.body[keep], self.above)
+
+    def sources(self) -> dict[str, pd.Series]:
+        rows = self.body.index.to_series().astype(np.int32)
+        return {FILE: constant(self.sheet.place, self.body.index), ROW: rows}
+
+    def top(self, rows: int = 8) -> "Table":
+        """The first rows, holding on to nothing else of a file that may be large."""
+        body = self.body.head(rows).astype(object)
+        return Table(replace(self.sheet, cells=body), self.headers, body, self.above)
+
+    def preview(self) -> pd.DataFrame:
+        """The cells under distinct headers, without the columns that hold nothing."""
+        cells = {label: self.column(i).astype("str") for i, label in enumerate(self.labels)}
+        shown = [label for label, header in zip(cells, self.headers, strict=True) if header]
+        return pd.DataFrame({k: v for k, v in cells.items() if k in shown or (v != "").any()})
+
+    def without_furniture(self) -> "Table":
+        """Without empty rows, rules, comment lines and repeats of the header."""
+        position = next(i for i, header in enumerate([*self.headers, "?"]) if header)
+        if position == len(self.headers) or self.body.empty:
+            return self
+        marks = self.body[position]
+        if not isinstance(marks.dtype, pd.CategoricalDtype):
+            marks = marks.astype("str").fillna("")
+        pattern = rf"\s*(#.*|[-=_*\s]*|{re.escape(self.headers[position])})\s*"
+        if isinstance(marks.dtype, pd.CategoricalDtype):
+            suspect = where(as_text(marks), re.compile(pattern).fullmatch)
+        else:
+            suspect = marks.str.fullmatch(pattern).to_numpy(bool)
+        if not suspect.any():
+            return self
+        rows = self.only(suspect)
+        blank, repeated = np.ones((2, suspect.sum()), bool)
+        for other, header in enumerate(self.headers):
+            cells = rows.column(other)
+            repeated &= (cells == header).to_numpy()
+            blank &= where(cells, re.compile(r"[-=_*\s]*|# .*").fullmatch)
+        keep = np.ones(len(self.body), bool)
+        keep[suspect] = ~(blank | repeated)
+        return self.only(keep)
+
+
+def candidates(sheet: Sheet) -> Iterator[Table]:
+    """The sheet with each of its first rows taken as the header, leaving out titles."""
+    top = [[clean(cell) for cell in row] for row in sheet.cells.head(_HEADER_DEPTH).to_numpy()]
+    numbered = sheet.cells.set_axis(range(1, len(sheet.cells) + 1))
+    filled = [sum(map(bool, row)) for row in top]
+    usual = np.median([count for count in filled if count] or [0])
+    for position, row in enumerate(top):
+        if filled[position] and filled[position] * 2 >= usual:
+            yield Table(sheet, row, numbered.iloc[position + 1 :], top[:position])
