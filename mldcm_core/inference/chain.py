@@ -5,18 +5,19 @@ from typing import NamedTuple
 import numpy as np
 from jax import Array
 from jax.typing import ArrayLike
-from jaxtyping import Bool, Float, Int
+from jaxtyping import Bool, Float, Int, UInt32
+from numpy import ndarray
 from numpy.typing import NDArray
 
 CHAINS = 2
 CHUNK = 16
 """Draws made by one call of a compiled program."""
+TRANSITIONS_A_DRAW = 8
+"""In scoring, the draws of each student under one draw of the shared parameters."""
 
 
 class Chain(NamedTuple):
     position: Float[Array, " parameter"]
-    potential: Float[Array, ""]
-    gradient: Float[Array, " parameter"]
     step_size: Float[ArrayLike, ""]
 
 
@@ -34,6 +35,25 @@ class Steps(NamedTuple):
     gradient: Float[Array, "draw parameter"]
     diverged: Bool[Array, " draw"]
     leapfrogs: Int[Array, " draw"]
+
+
+class Held(NamedTuple):
+    """Draws of the shared parameters, under which a student's lines are gamma + root · z."""
+
+    logits: Float[ndarray, "draw entry"]
+    gamma: Float[ndarray, "draw effect"]
+    root: Float[ndarray, "draw effect effect"]
+    prior_precision: Float[ndarray, "draw effect 1"]
+    """Of z."""
+
+
+class Walkers(NamedTuple):
+    """One chain for each student."""
+
+    z: Float[ArrayLike, "effect student"]
+    step_size: Float[ArrayLike, " student"]
+    stream: UInt32[ArrayLike, " student"]
+    steps: UInt32[ArrayLike, ""]
 
 
 class Summary(NamedTuple):

@@ -7,7 +7,7 @@ MIN_ESS = 100
 MIN_ESS_GROWTH = 400
 MAX_MC_ERROR = 0.015
 MAX_DIVERGENT_SHARE = 0.01
-MAX_DRAWS = 2_000
+MAX_DRAWS = 16_000
 """Over all chains. A fit that has not converged by then is returned, and marked."""
 
 

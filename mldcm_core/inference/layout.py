@@ -28,12 +28,12 @@ class Layout:
     """Each answer's place among all `[tile, slot, lane]`, flattened group after group."""
     cells: pd.DataFrame
     """One row per sitting and skill: `student, assessment, skill` as codes, `attempt, time,
-    n_correct, n_questions`, and `cell`, its place among all `[tile, linked, lane]`."""
+    n_correct, n_questions`, the `row` of one of its answers, and `cell`, its place among all `[tile, linked, lane]`."""
 
 
 def lay_out(coded: Coded) -> Layout:
     course, students = coded.course, len(coded.students)
-    rows = _with_blocks(coded.rows.reset_index(drop=True), course)
+    rows = _with_blocks(coded.rows.reset_index(names="row"), course)
     seats, lanes = _seat(rows, students)
     pages = bucket(-(-students // lanes), fine=True)
     rows["page"], rows["lane"] = np.divmod(seats[rows["student"]], lanes)
@@ -160,7 +160,7 @@ def _factorise(answered: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDAr
 
 def _cells(rows: pd.DataFrame) -> pd.DataFrame:
     sittings = rows.groupby("cell", sort=False)
-    cells = sittings[["student", "assessment", "time", "skill"]].first()
+    cells = sittings[["student", "assessment", "time", "skill", "row"]].first()
     cells["attempt"] = sittings["attempt"].min()
     cells["n_correct"] = sittings["correct"].sum().astype(int)
     cells["n_questions"] = sittings["correct"].count()

@@ -8,6 +8,9 @@ from numpy import ndarray
 
 from mldcm_core.model.design import Design
 
+SHARED_DRAWS = 256
+"""How many draws of the shared parameters a calibration holds."""
+
 
 class Register(NamedTuple):
     """Who sat what. An occasion is one skill on one assessment; times are the model's."""

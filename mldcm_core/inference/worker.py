@@ -44,7 +44,7 @@ def main() -> None:
 def _perform(task: FitTask | ScoreTask | WarmTask, send: Any) -> object:
     import jax
 
-    from mldcm_core.inference import sampler, scorer
+    from mldcm_core.inference import runner, sampler, scorer
 
     # Programs then run on the thread that calls them, which is how chains run in parallel.
     jax.config.update("jax_cpu_enable_async_dispatch", False)
@@ -53,7 +53,7 @@ def _perform(task: FitTask | ScoreTask | WarmTask, send: Any) -> object:
         return sampler.fit(task, send)
     if isinstance(task, ScoreTask):
         return scorer.score(task, send)
-    return task.design and sampler.load_programs(task.design)
+    return task.design and runner.load_programs(task.design)
 
 
 def _listen(tasks: SimpleQueue[Any]) -> None:

@@ -1,4 +1,9 @@
-"""The prior on G (equation 7), held as a square root so that u = root · z."""
+"""The prior on G (equation 7), held as a square root so that u = root · z with z standard normal.
+
+Real students who are strong in one skill tend to be strong in the others, and one class says
+little about any single variance. So the skills share a typical spread and a typical correlation,
+both learnt, and each departs from them as far as its own answers demand.
+"""
 
 from typing import NamedTuple
 
@@ -10,6 +15,9 @@ from jaxtyping import Float
 from numpyro.distributions import Beta, Chi2, Gamma, HalfNormal, Normal
 
 from mldcm_core.model.design import FULL_COVARIANCE_SKILLS
+
+_TYPICAL_SD = np.array([3.0, 1.0])
+"""Prior means, in log-odds, for students' levels and for their slopes over half the course."""
 
 
 class Root(NamedTuple):
@@ -33,32 +41,42 @@ class Root(NamedTuple):
 
 
 def covariance_root(skills: int) -> Root:
-    typical = numpyro.sample("typical_sd", Gamma(2, np.array([2 / 3, 2.0])))
-    departure = numpyro.sample("sd_departure", Normal(0, 0.3).expand([2, skills]))
+    typical = numpyro.sample("_typical_sd", Gamma(2, 2 / _TYPICAL_SD))
+    departure = numpyro.sample("_sd_departure", Normal(0, 0.3).expand([2, skills]))
     sd = (typical[:, None] * jnp.exp(departure)).ravel()
-    if skills <= FULL_COVARIANCE_SKILLS:
-        rows = _unstructured(skills)
-        return Root(sd, rows * (sd / jnp.linalg.norm(rows, axis=1))[:, None], None)
-    common = numpyro.sample("common_loading", HalfNormal(np.array([1.2, 1.0])))
-    loading = numpyro.sample("loading", Normal(0, 0.3).expand([2 * skills, 2]))
-    loading += jnp.diag(common).repeat(skills, axis=0)
-    tie = numpyro.sample("level_to_slope", Normal(0, 0.5).expand([skills]))
-    length = jnp.sqrt(1 + (loading**2).sum(axis=1) + jnp.concatenate([0 * tie, tie**2]))
-    unit = sd / length
-    own = jnp.stack([unit[:skills], unit[skills:] * tie, unit[skills:]])
-    return Root(sd, loading * unit[:, None], own)
+    return _unstructured(sd) if skills <= FULL_COVARIANCE_SKILLS else _factored(sd)
 
 
-def _unstructured(skills: int) -> Float[Array, "effect effect"]:
-    size = 2 * skills
-    rho = numpyro.sample("typical_correlation", Beta(2, 2).expand([2]))
+def _unstructured(sd: Float[Array, " effect"]) -> Root:
+    """Any correlation matrix: a Wishart draw (by Bartlett's method) scaled to a unit diagonal.
+
+    With an identity scale that is exactly LKJ(2). Here the scale has one correlation among all
+    levels and another among all slopes; `tilt` is its Cholesky factor.
+    """
+    size, skills = len(sd), len(sd) // 2
+    rho = numpyro.sample("_typical_correlation", Beta(2, 2).expand([2])).repeat(skills)
     j = np.tile(np.arange(skills), 2)
-    rho = rho.repeat(skills)
     diagonal = jnp.sqrt((1 - rho) * (1 + j * rho) / (1 + (j - 1) * rho))
     below = diagonal * rho / (1 + j * rho)
     tilt = np.eye(size) * diagonal + np.kron(np.eye(2), np.tri(skills, k=-1)) * below
-    chi2 = numpyro.sample("bartlett_diagonal", Chi2(size + 3.0 - np.arange(size)))
-    normal = numpyro.sample("bartlett_lower", Normal(0, 1).expand([size * (size - 1) // 2]))
+
+    chi2 = numpyro.sample("_bartlett_diagonal", Chi2(size + 3.0 - np.arange(size)))
+    normal = numpyro.sample("_bartlett_lower", Normal(0, 1).expand([size * (size - 1) // 2]))
     place = np.zeros((size, size), int)
     place[np.tril_indices(size, -1)] = np.arange(len(normal))
-    return tilt @ (np.eye(size) * jnp.sqrt(chi2) + np.tri(size, k=-1) * normal[place])
+    rows = tilt @ (np.eye(size) * jnp.sqrt(chi2) + np.tri(size, k=-1) * normal[place])
+    return Root(sd, rows * (sd / jnp.linalg.norm(rows, axis=1))[:, None], None)
+
+
+def _factored(sd: Float[Array, " effect"]) -> Root:
+    """A factor for level, which slopes may follow too, a factor for slope, and a block a skill."""
+    skills = len(sd) // 2
+    level, slope = numpyro.sample("_typical_loading", HalfNormal(np.array([1.2, 1.0])))
+    both = numpyro.sample("_typical_cross_loading", Normal(0, 0.5).expand([1]))
+    departure = numpyro.sample("_loading_departure", Normal(0, 0.3).expand([4, skills]))
+    level, slope, both = level + departure[0], slope + departure[1], both + departure[2]
+    tie = 1.5 * departure[3]
+    level_unit = sd[:skills] / jnp.sqrt(1 + level**2)
+    slope_unit = sd[skills:] / jnp.sqrt(1 + slope**2 + both**2 + tie**2)
+    shared = jnp.block([[level * level_unit, both * slope_unit], [0 * level, slope * slope_unit]])
+    return Root(sd, shared.T, jnp.stack([level_unit, tie * slope_unit, slope_unit]))

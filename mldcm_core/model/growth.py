@@ -5,12 +5,11 @@ from typing import NamedTuple
 import jax.numpy as jnp
 import numpyro
 from jax import Array
-from jax.nn import softplus
 from jaxtyping import Float
 from numpyro.distributions import Normal
 
 from mldcm_core.model.covariance import Root, covariance_root
-from mldcm_core.model.design import Design, Tiles, profiles
+from mldcm_core.model.design import Design, Tiles
 
 _LOGISTIC_VARIANCE = 1.7**2
 
@@ -27,11 +26,11 @@ def growth_lines(design: Design) -> Growth:
     root = covariance_root(skills)
     # The priors are on the class's own log-odds, which a wide spread of students flattens. γ is
     # scaled back up from them, so that what they say of the class does not depend on G.
-    level = numpyro.sample("class_level", Normal(0, 2).expand([skills]))
-    slope = numpyro.sample("class_slope", Normal(0, 1).expand([skills]))
+    level = numpyro.sample("_class_level", Normal(0, 2).expand([skills]))
+    slope = numpyro.sample("_class_slope", Normal(0, 1).expand([skills]))
     steepness = jnp.sqrt(1 + root.sd[:skills] ** 2 / _LOGISTIC_VARIANCE)
     gamma = jnp.concatenate([level * steepness, slope * steepness])
-    z = numpyro.sample("z", Normal(0, 1).expand([root.width, design.seated.size]))
+    z = numpyro.sample("_z", Normal(0, 1).expand([root.width, design.seated.size]))
     return Growth(gamma, root, gamma[:, None] + root.times(z))
 
 

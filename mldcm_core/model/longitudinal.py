@@ -1,4 +1,7 @@
-"""The multivariate longitudinal DCM: the LCDM on top of growth lines, with mastery summed out."""
+"""The multivariate longitudinal DCM: the LCDM on top of growth lines, with mastery summed out.
+
+Sites whose names begin with "_" are working parts of λ, γ, G and u, and are not reported as such.
+"""
 
 import numpyro
 from jax import Array

@@ -9,10 +9,10 @@ import numpyro
 from jax import Array
 from jax.nn import sigmoid, softplus
 from jaxtyping import Float
-from numpyro.distributions import HalfNormal, Normal
+from numpyro.distributions import Normal
 
 from mldcm_core.model.design import Design, Tiles
-from mldcm_core.model.sites import pooled, positive
+from mldcm_core.model.sites import pooled, spread
 
 FORM_SHIFT_SD = 0.35
 _FLOOR_SHARPNESS = 4.0
@@ -26,22 +26,22 @@ def question_logits(design: Design) -> Float[Array, " entry"]:
     """
     base_mean = numpyro.sample("base_mean", Normal(-1.1, 0.3))
     master_mean = numpyro.sample("master_mean", Normal(1.6, 0.25))
-    base_sd = positive("base_sd", HalfNormal(0.5))
-    master_sd = positive("master_sd", HalfNormal(0.5))
+    base_sd = spread("base_sd", 0.5)
+    master_sd = spread("master_sd", 0.5)
     # A question that is hard without the skill tends to be hard with it.
     carry_over = numpyro.sample("carry_over", Normal(0.4, 0.4))
     # An easier quiz must not pass for growth.
     form_shift = numpyro.sample(
-        "form_shift", Normal(0, FORM_SHIFT_SD).expand(design.form_answers.shape)
+        "_form_shift", Normal(0, FORM_SHIFT_SD).expand(design.form_answers.shape)
     )
 
     tables = []
     for questions in design.questions:
         patterns = len(questions.centring)
         shift = form_shift[questions.form]
-        base = pooled(f"base{patterns}", base_mean + shift, base_sd, questions.centring[0])
+        base = pooled(f"_base{patterns}", base_mean + shift, base_sd, questions.centring[0])
         expected = master_mean + shift + carry_over * (base - base_mean - shift)
-        master = pooled(f"master{patterns}", expected, master_sd, questions.centring[-1])
+        master = pooled(f"_master{patterns}", expected, master_sd, questions.centring[-1])
         gain = softplus(_FLOOR_SHARPNESS * (master - base)) / _FLOOR_SHARPNESS
         tables.append((base + gain * _shares_of_gain(questions.centring)).ravel())
     return jnp.concatenate(tables)
@@ -53,12 +53,13 @@ def _shares_of_gain(centring: Float[Array, "pattern question"]) -> Float[Array, 
     Each pattern keeps a fraction of the least share among those with one more skill.
     """
     patterns, count = centring.shape
+    skills = patterns.bit_length() - 1
     shares = {0: jnp.zeros(count), patterns - 1: jnp.ones(count)}
     if patterns > 2:
-        mean = numpyro.sample(f"partial_mean{patterns}", Normal(0, 1))
-        spread = positive(f"partial_sd{patterns}", HalfNormal(1))
-        kept = sigmoid(pooled(f"partial{patterns}", mean, spread, centring[1:-1]))
-        bits = [1 << skill for skill in range(patterns.bit_length() - 1)]
+        mean = numpyro.sample(f"partial_mean[{skills} skills]", Normal(0, 1))
+        sd = spread(f"partial_sd[{skills} skills]", 0.9)
+        kept = sigmoid(pooled(f"_partial{patterns}", mean, sd, centring[1:-1]))
+        bits = [1 << skill for skill in range(skills)]
         for pattern in range(patterns - 2, 0, -1):
             above = jnp.stack([shares[pattern | bit] for bit in bits if not pattern & bit])
             shares[pattern] = kept[pattern - 1] * above.min(axis=0)

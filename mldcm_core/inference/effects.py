@@ -1,0 +1,95 @@
+"""Students' lines with the shared parameters held at given draws: Hamiltonian Monte Carlo for each.
+
+Given the shared parameters students are independent, so each has a step size, an accept-or-reject
+and a random stream of their own, and nothing about one can reach another.
+"""
+
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+from jax import Array
+from jaxtyping import Float, Int, UInt32
+
+from mldcm_core.inference.chain import CHUNK, TRANSITIONS_A_DRAW, Held, Summary, Walkers
+from mldcm_core.inference.posterior import summarise
+from mldcm_core.model.design import Tiles
+from mldcm_core.model.growth import mastery_logits
+from mldcm_core.model.mastery import sum_out
+from mldcm_core.model.measurement import profile_evidence
+
+_LEAPFROGS = 6
+_TARGET_ACCEPTANCE = 0.8
+
+
+class _Point(NamedTuple):
+    z: Float[Array, "effect student"]
+    potential: Float[Array, " student"]
+    gradient: Float[Array, "effect student"]
+
+
+def advance(
+    groups: tuple[Tiles, ...],
+    held: Held,
+    walkers: Walkers,
+    gain: Float[Array, ""],
+    key: UInt32[Array, " 2"],
+) -> tuple[Walkers, Summary]:
+    """`CHUNK` draws of every student's lines, `TRANSITIONS_A_DRAW` under each held draw."""
+
+    def under(walkers: Walkers, draw: Held) -> tuple[Walkers, Array]:
+        evidence = [profile_evidence(draw.logits, tiles) for tiles in groups]
+
+        def lines_at(z: Array) -> Array:
+            return draw.gamma[:, None] + draw.root @ z
+
+        def potential(z: Array) -> tuple[Array, Array]:
+            lanes = groups[0].time.shape[-1]
+            each = (0.5 * (draw.prior_precision * z**2).sum(axis=0)).reshape(-1, lanes)
+            for tiles, seen in zip(groups, evidence, strict=True):
+                each = each.at[tiles.page].add(-sum_out(seen, mastery_logits(lines_at(z), tiles)))
+            return each.sum(), each.ravel()
+
+        def point_at(z: Array) -> _Point:
+            gradient, each = jax.grad(potential, has_aux=True)(z)
+            return _Point(z, each, gradient)
+
+        def transition(state: tuple[_Point, Walkers], _: None) -> tuple[tuple, Array]:
+            start, walkers = state
+            momentum, jitter, chance = _noise(walkers.stream, walkers.steps, len(start.z))
+            step = walkers.step_size * (0.6 + 0.8 * jitter)
+
+            def leapfrog(_: int, moving: tuple[_Point, Array]) -> tuple[_Point, Array]:
+                halfway = moving[1] - step / 2 * moving[0].gradient
+                point = point_at(moving[0].z + step * halfway)
+                return point, halfway - step / 2 * point.gradient
+
+            end, final = jax.lax.fori_loop(0, _LEAPFROGS, leapfrog, (start, momentum))
+            error = end.potential - start.potential + 0.5 * (final**2 - momentum**2).sum(axis=0)
+            accepted = jnp.nan_to_num(jnp.exp(-jnp.maximum(error, 0)))
+            point = jax.tree.map(
+                lambda new, old: jnp.where(chance < accepted, new, old), end, start
+            )
+            step_size = walkers.step_size * jnp.exp(gain * (accepted - _TARGET_ACCEPTANCE))
+            moved = Walkers(point.z, step_size, walkers.stream, walkers.steps + 1)
+            return (point, moved), lines_at(point.z)
+
+        state = point_at(walkers.z), walkers
+        (_, walkers), lines = jax.lax.scan(transition, state, length=1 + TRANSITIONS_A_DRAW)
+        # The first transition lets the students catch up with the new draw.
+        return walkers, lines[1:]
+
+    walkers, lines = jax.lax.scan(under, walkers, held)
+    logits = held.logits.repeat(TRANSITIONS_A_DRAW, axis=0)
+    return walkers, summarise(groups, logits, lines.reshape(CHUNK, *walkers.z.shape), key)
+
+
+def _noise(
+    stream: UInt32[Array, " student"], step: Int[Array, ""], effects: int
+) -> tuple[Array, Array, Array]:
+    def own(seed: Array) -> Array:
+        key = jax.random.wrap_key_data(jnp.stack([seed, step]), impl="philox4x32")
+        return jax.random.uniform(key, (effects + 2,), minval=1e-7, maxval=1 - 1e-7)
+
+    uniform = jax.vmap(own, out_axes=1)(stream)
+    return jnp.sqrt(2.0) * jax.lax.erf_inv(2 * uniform[2:] - 1), uniform[0], uniform[1]
