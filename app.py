@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from pages.data import shell
 from pages.shared import access, fitting, session
@@ -18,35 +19,44 @@ def arrive() -> None:
     st.switch_page(session.OVERVIEW_PAGE if session.current_fit() else session.HOME_PAGE)
 
 
-# A local icon comes first, or the browser would fetch a page's own icon from Google.
-st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
-st.logo(ASSETS / "logo.svg", icon_image=ASSETS / "icon.svg")
-st.html(ASSETS / "style.css")
+def main() -> None:
+    # A local icon comes first, or the browser would fetch a page's own icon from Google.
+    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
+    st.logo(ASSETS / "logo.svg", icon_image=ASSETS / "icon.svg")
+    st.html(ASSETS / "style.css")
+    st.html(ASSETS.parent / "pages" / "data" / "data.css")
 
-results = [
-    page("results/overview", "Class", "grid_view"),
-    page("results/student", "Student", "person"),
-    page("results/growth", "Growth", "trending_up"),
-    page("results/cut_points", "Cut points", "tune"),
-    page("results/questions", "Questions", "quiz"),
-    page("results/export", "Export", "download"),
-]
-data = [
-    page("data/add", "Add a quiz", "upload_file"),
-    page("data/skills", "Skills", "sell"),
-    page("data/quizzes", "Quizzes", "event_note"),
-    page("data/students", "Roster", "groups"),
-    page("data/home", "Classes", "folder", url_path="classes"),
-]
-front_door = st.Page(arrive, title="mldcm", default=True, visibility="hidden")
-current = st.navigation({"Results": [front_door, *results], "Your data": data}, expanded=True)
+    results = [
+        page("results/overview", "Class", "grid_view"),
+        page("results/student", "Student", "person"),
+        page("results/growth", "Growth", "trending_up"),
+        page("results/cut_points", "Cut points", "tune"),
+        page("results/questions", "Questions", "quiz"),
+        page("results/export", "Export", "download"),
+    ]
+    data = [
+        page("data/add", "Add a quiz", "upload_file"),
+        page("data/skills", "Skills", "sell"),
+        page("data/quizzes", "Quizzes", "event_note"),
+        page("data/students", "Roster", "groups"),
+        page("data/home", "My classes", "folder", url_path="classes"),
+    ]
+    front_door = st.Page(arrive, title="mldcm", default=True, visibility="hidden")
+    current = st.navigation({"Results": [front_door, *results], "Your data": data}, expanded=True)
 
-access.require_sign_in()
-with session.page_view():
-    fitting.follow(on_data_page=current in data)
-    with st.container():
-        shell.news()
-        fitting.status(on_data_page=current in data)
-    shell.sidebar()
-    fitting.warm_up()
-    current.run()
+    access.require_sign_in()
+    with session.page_view():
+        fitting.follow(on_data_page=current in data)
+        with st.container():
+            shell.news()
+            fitting.status(on_data_page=current in data)
+        shell.sidebar()
+        fitting.warm_up()
+        current.run()
+
+
+# Run as a plain script beside a pages/ folder, the first direct link would be "Page not found".
+app = st.App(main, middleware=[Middleware(access.PrivateDownloads)])
+
+if __name__ == "__main__":  # Streamlit's AppTest runs the file itself.
+    main()

@@ -17,10 +17,19 @@ from pages.data import controls, incoming, shell
 from pages.shared import fitting, session
 from pages.shared.text import escape
 
+STEPS = {
+    "1 · Add the export": "It needs a score for each question. If it leaves anything open, such "
+    "as the date, you are asked.",
+    "2 · Tag the questions": "Say which skill each one tests: a whole quiz, a range or one "
+    "question at a time.",
+    "3 · See the results": "Who has mastered what, how sure that is, and what has changed since "
+    "last time.",
+}
+
 controls.heading(
     "Add a quiz",
     "Drop in the export from Canvas, Google Forms, Microsoft Forms, Moodle, ZipGrade, Gradescope "
-    "or Kahoot, or any spreadsheet with a score for each question.",
+    "or Kahoot, or any CSV or spreadsheet with a score for each question.",
 )
 batch = st.session_state.get("batch", 0)
 own_class = None if session.is_sample() else session.gradebook()
@@ -31,20 +40,28 @@ unsettled = []
 @contextmanager
 def card(title: str) -> Iterator[None]:
     with st.container(border=True):
-        st.subheader(escape(title), anchor=False)
+        header = st.container(horizontal=True, vertical_alignment="center")
+        header.markdown(f"**{escape(title)}**", width="stretch")
+        waiting = len(unsettled)
         try:
             yield
         except MldcmError as error:
             shell.show_error(error)
             unsettled.append(title)
+            header.badge("Can't be added", icon=":material/error:", color="red")
+            return
+        if len(unsettled) > waiting:
+            header.badge("Needs your answer", icon=":material/help:", color="orange")
+        else:
+            header.badge("Ready", icon=":material/check:", color="blue")
 
 
 files_tab, paste_tab, calibration_tab, templates_tab = st.tabs(
     ["Files", "Paste cells", "Use a calibration", "Templates"]
 )
-with files_tab:
+with files_tab, st.container(key="drop_zones"):
     types = importers.FILE_TYPES
-    left, middle, right = st.columns([4, 3, 3])
+    left, middle, right = st.columns([2, 1, 1])
     quiz_files = left.file_uploader("Quiz results", types, True, f"quizzes/{batch}")
     roster_files = middle.file_uploader("Roster (optional)", types, True, f"roster/{batch}")
     map_file = right.file_uploader("Skill map (optional)", types, key=f"map/{batch}")
@@ -94,9 +111,12 @@ elif map_file and not unsettled:
         st.caption(f"{counted(len(draft.skills), 'skill')} · {left_to_tag} left to tag")
 
 if sources or rosters or map_file or calibration:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.bottom, st.container(horizontal=True, vertical_alignment="center"):
         if own_class is None:
-            title = st.text_input("Name for the new class", placeholder=draft.name, width=260)
+            prompt = "Name for the new class"
+            title = st.text_input(
+                prompt, placeholder=prompt, width=220, label_visibility="collapsed"
+            )
             named = replace(draft, name=title.strip() or draft.name)
         label = "Add and get results" if draft.is_ready and not unsettled else "Add to class"
         saving = st.button(label, type="primary", disabled=bool(unsettled) or draft is start)
@@ -117,3 +137,6 @@ if sources or rosters or map_file or calibration:
         elif len(draft.untagged):
             st.switch_page(session.SKILLS_PAGE)
         st.rerun()
+else:
+    for column, (title, text) in zip(st.columns(3), STEPS.items(), strict=True):
+        column.markdown(f"**{title}**  \n:gray[{text}]")

@@ -115,14 +115,15 @@ def open_class(opened: session.OpenClass) -> None:
 here = session.desk()
 listings = here.shelf.classes()
 if listings:
-    controls.heading("Classes", KEPT[here.mode])
+    controls.heading("My classes", KEPT[here.mode])
 else:
-    st.title("See which skills your class has mastered", anchor=False)
-    st.write(
-        "Add the quizzes you already give and say which skill each question tests. You get each "
-        "student's mastery of each skill, how sure that is, and how fast the class is growing."
-    )
-    st.caption(KEPT[here.mode])
+    with st.container(key="welcome"):
+        st.title("See which skills your class has mastered", anchor=False)
+        st.write(
+            "Add the quizzes you already give and say which skill each question tests. You get "
+            "each student's mastery of each skill, how sure that is, and how fast the class grows."
+        )
+        st.caption(KEPT[here.mode])
 if here.open:
     with st.container(border=True):
         open_class(here.open)

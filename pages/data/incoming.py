@@ -49,7 +49,8 @@ def settle(book: Gradebook, data: bytes, name: str, key: str) -> Gradebook | Non
     reading = _read(data, name, key)
     if reading.problems:
         raise InputError(reading.problems)
-    if not reading.ready or (confirmed := _confirm_students(book, reading.students, key)) is None:
+    confirmed = _confirm_students(book, reading.students, key)
+    if not reading.ready or confirmed is None:
         return None
     inputs = book, Same(reading), repr(confirmed)
     arrival = kept(f"{key}/arrival", inputs, lambda: adding.arrive(book, reading, confirmed))
@@ -91,8 +92,9 @@ def _read(data: bytes, name: str, key: str) -> importers.Reading:
         st.rerun()
     if failure:
         raise failure
-    if reading.notes:
-        st.caption("  \n".join(map(escape, reading.notes)))
+    asked = tuple(query.text for query in reading.queries)
+    if notes := [escape(note) for note in reading.notes if not note.startswith(asked)]:
+        st.caption("  \n".join(notes))
     return reading
 
 
@@ -104,11 +106,15 @@ def _describe(reading: importers.Reading, key: str) -> dict[str, str]:
         facts += [counted(len(reading.students), "student")]
         facts += [counted(reading.questions["question"].nunique(), "question")]
         facts += [f"{len(quizzes)} quizzes"] if len(quizzes) > 1 else []
-    st.caption(escape(" · ".join(facts)))
-    if len(quizzes) != 1:
-        return {}
-    own = st.session_state.setdefault(f"{key}/own_name", quizzes[0])
-    typed = " ".join(st.text_input("Quiz name", own, key=f"{key}/name", width=420).split())
+    own = typed = ""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if len(quizzes) == 1:
+            own = st.session_state.setdefault(f"{key}/own_name", quizzes[0])
+            st.markdown("Quiz name", width="content")
+            typed = st.text_input(
+                "Quiz name", own, key=f"{key}/name", width=320, label_visibility="collapsed"
+            ).strip()
+        st.caption(escape(" · ".join(facts)))
     return {"name": typed} if typed and typed != own else {}
 
 

@@ -6,22 +6,25 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from mldcm_core.data.problems import quoted
 from mldcm_core.importers import Query, Reading
 from pages.shared.text import escape
 
-_FEW = 6
+_FEW = 4
 
 
 def ask(reading: Reading, key: str) -> dict[str, Any]:
     """The replies so far, by reading option."""
     replies = {}
-    for query in {query.option: query for query in reading.queries}.values():
+    distinct = {query.option: query for query in reading.queries}.values()
+    for query in sorted(distinct, key=lambda query: query.kind != "columns"):
         own = f"{key}/{query.option}"
         if query.kind == "columns":
             reply = _columns(query, reading.preview, own)
         else:
-            st.markdown(f"**{escape(query.text)}**")
-            reply = _WIDGETS[query.kind](query, own)
+            with st.container(gap="xsmall"):
+                st.markdown(f"**{escape(query.text)}**")
+                reply = _WIDGETS[query.kind](query, own)
         if reply is not None:
             replies[query.option] = reply
     return replies
@@ -29,13 +32,6 @@ def ask(reading: Reading, key: str) -> dict[str, Any]:
 
 def _given(replies: dict[str, Any]) -> dict[str, Any] | None:
     return {subject: reply for subject, reply in replies.items() if pd.notna(reply)} or None
-
-
-def _default(query: Query, subject: str | None = None) -> Any:
-    """What has been applied already. Nothing is chosen for the teacher where a reply is needed."""
-    if query.required or subject is None:
-        return None if query.required else query.suggested
-    return (query.suggested or {}).get(subject)
 
 
 def _dates(query: Query, key: str) -> Any:
@@ -55,40 +51,49 @@ def _dates(query: Query, key: str) -> Any:
     return _given(replies)
 
 
-def _radio(query: Query, label: str, default: Any, key: str, **options: Any) -> Any:
+def _radio(query: Query, label: str, default: Any, key: str, show_label: bool) -> Any:
     values = list(query.choices)
-    index = values.index(default) if default in values else None
     return st.radio(
         escape(label),
         values,
-        index,
+        None if default is None else values.index(default),
         lambda value: escape(query.choices[value]),
         key,
         horizontal=True,
-        **options,
+        label_visibility="visible" if show_label else "collapsed",
     )
 
 
 def _choice(query: Query, key: str) -> Any:
+    """Nothing is chosen for the teacher where a reply is needed. Elsewhere the usual one stands."""
     if not query.subjects:
-        return _radio(query, query.text, _default(query), key, label_visibility="collapsed")
-    if len(query.subjects) <= _FEW:
-        return _given(
-            {
-                subject: _radio(query, label, _default(query, subject), f"{key}/{subject}")
-                for subject, label in query.subjects.items()
-            }
+        usual = None if query.required else query.suggested
+        reply = _radio(query, query.text, usual, key, show_label=False)
+        return None if reply == usual else reply
+    if not query.required and len(query.choices) == 2:
+        usual, other = query.choices
+        exceptions = st.pills(
+            escape(f'Select any that are "{query.choices[other]}". The rest: ')
+            + escape(f"{query.choices[usual].lower()}."),
+            query.subjects,
+            selection_mode="multi",
+            format_func=lambda subject: escape(query.subjects[subject]),
+            key=key,
+            wrap=True,
         )
-    usual = _radio(query, f"For all {len(query.subjects):,}", None, key)
-    values = {s: _default(query, s) if usual is None else usual for s in query.subjects}
-    column = st.column_config.SelectboxColumn("Or one by one", options=list(query.choices.values()))
-    labels = {subject: query.choices.get(value) for subject, value in values.items()}
-    chosen = _grid(query, "Name", pd.Series(labels, dtype="str"), column, f"{key}/{usual}")
-    value_of = {label: value for value, label in query.choices.items()}
-    return _given({subject: value_of.get(label) for subject, label in chosen.items()})
+        return dict.fromkeys(exceptions, other) or None
+    if len(query.subjects) > _FEW and not st.toggle("Answer one by one", key=f"{key}/each"):
+        st.caption(escape(quoted(query.subjects.values(), 12)))
+        return _radio(query, query.text, None, key, show_label=False)
+    return _given(
+        {
+            subject: _radio(query, label, None, f"{key}/{subject}", show_label=True)
+            for subject, label in query.subjects.items()
+        }
+    )
 
 
-def _grid(query: Query, title: str, values: pd.Series, column: Any, key: str) -> dict[str, Any]:
+def _grid(query: Query, values: pd.Series, column: Any, key: str) -> dict[str, Any]:
     edited = st.data_editor(
         pd.DataFrame({"subject": pd.Series(query.subjects), "reply": values}, [*query.subjects]),
         key=f"{key}/grid",
@@ -98,14 +103,17 @@ def _grid(query: Query, title: str, values: pd.Series, column: Any, key: str) ->
         width=640,
         height=min(len(query.subjects) + 1, 9) * 30 + 3,
         row_height=30,
-        column_config={"subject": st.column_config.TextColumn(title, width=420), "reply": column},
+        column_config={
+            "subject": st.column_config.TextColumn("Question", width=420),
+            "reply": column,
+        },
     )
     return edited["reply"].to_dict()
 
 
 def _numbers(query: Query, key: str) -> Any:
     column = st.column_config.NumberColumn("Out of", min_value=0, required=True)
-    points = _grid(query, "Question", pd.Series(query.suggested or {}, dtype=float), column, key)
+    points = _grid(query, pd.Series(query.suggested or {}, dtype=float), column, key)
     if query.required and not st.checkbox("These points are right", key=key):
         return None
     return _given(points)
@@ -113,7 +121,7 @@ def _numbers(query: Query, key: str) -> Any:
 
 def _texts(query: Query, key: str) -> Any:
     column = st.column_config.TextColumn("Right answer")
-    answers = _given(_grid(query, "Question", pd.Series(dtype="str"), column, key))
+    answers = _given(_grid(query, pd.Series(dtype="str"), column, key))
     st.caption("Type or paste a column. Write a|b to accept either. A blank is left out.")
     if not st.checkbox("The key is complete", key=key, disabled=not answers):
         return None
@@ -126,7 +134,9 @@ def _columns(query: Query, preview: pd.DataFrame, key: str) -> Any:
     needed = st.session_state.setdefault(f"{key}/needed", query.required)
     headers = list(preview.columns)
     chosen: dict[str, Any] = {}
-    with st.expander("Which column is which?", expanded=needed):
+    with st.expander(
+        "Which column is which?", expanded=needed, type="default" if needed else "compact"
+    ):
         st.caption(escape(query.text))
         st.dataframe(preview.head(5), hide_index=True, placeholder="", row_height=28)
         roles = {role: label for role, label in query.subjects.items() if role != "questions"}

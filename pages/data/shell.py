@@ -31,11 +31,6 @@ def sidebar() -> None:
             )
         if session.is_sample():
             st.badge("Simulated: no real students", icon=":material/science:", color="violet")
-        if here.mode is access.Mode.VISIT:
-            st.warning(
-                "**This visit only.** Your classes go when you refresh or close this tab. "
-                "Download a backup from Classes to keep one."
-            )
         if here.mode is access.Mode.SIGN_IN:
             st.caption(f"Signed in as {escape(st.user.get('email') or st.user.get('name', ''))}")
             st.button("Sign out", on_click=st.logout)
@@ -46,6 +41,11 @@ def news() -> None:
     if here.destination:
         destination, here.destination = here.destination, None
         st.switch_page(destination)
+    if here.mode is access.Mode.VISIT:
+        st.caption(
+            ":orange-badge[This visit only] This server saves nothing: your classes go when you "
+            "refresh or close the tab. To keep one, download a backup from My classes."
+        )
     if here.error:
         show_error(here.error)
     if here.notice:

@@ -5,16 +5,11 @@ from functools import partial
 import streamlit as st
 
 from mldcm_core.data.problems import counted
-from mldcm_core.data.text import folded
 from mldcm_core.store import quizzes, tagging
 from mldcm_core.store.gradebook import Gradebook
 from pages.data import controls
 from pages.shared import session
 from pages.shared.text import escape
-
-
-def _label(item: str, text: str) -> str:
-    return text if folded(item) in folded(text) else f"{item}: {text}" if text else item
 
 
 def _choose_quiz(book: Gradebook) -> str:
@@ -55,7 +50,7 @@ def tag_questions(book: Gradebook) -> None:
         return book
 
     table = asked[["skills", "ignored"]].reset_index(drop=True)
-    table.insert(0, "label", list(map(_label, asked["item"], asked["text"])))
+    table.insert(0, "label", list(asked["text"].mask(asked["text"] == "", asked["item"])))
     table.insert(0, "number", range(1, len(table) + 1))
     controls.saving_grid(
         f"tags/{quiz}",
@@ -107,7 +102,7 @@ def link_questions(book: Gradebook, suggestions: list[tuple[str, ...]]) -> None:
         "two: they then share their tags, and show growth more sharply."
     )
     asked = book.questions.drop_duplicates("question")
-    labels = {q.question: f"{q.assessment}: {_label(q.item, q.text)}" for q in asked.itertuples()}
+    labels = {q.question: f"{q.assessment}: {q.text or q.item}" for q in asked.itertuples()}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         key = controls.widget_key("link")
         chosen = st.multiselect(

@@ -8,6 +8,8 @@ from enum import Enum, auto
 from urllib.parse import urlsplit
 
 import streamlit as st
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from mldcm_core.home import private_folder
 from mldcm_core.store.shelf import Shelf
@@ -23,6 +25,22 @@ class Mode(Enum):
     OWN_COMPUTER = auto()
     SIGN_IN = auto()
     VISIT = auto()
+
+
+class PrivateDownloads:
+    """Middleware that keeps downloads out of the caches of proxies and shared browsers."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def uncached(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message)["Cache-Control"] = "private, no-store"
+            await send(message)
+
+        is_download = "/media/" in scope.get("path", "") and "/static/" not in scope["path"]
+        await self.app(scope, receive, uncached if is_download else send)
 
 
 def _set_up_for_this_machine() -> bool:

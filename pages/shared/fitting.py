@@ -22,7 +22,9 @@ def open_sample() -> None:
     if saved:
         session.open_class(saved[0].id)
     else:
-        session.create_class(Gradebook.of(sample_class().classroom, "Sample class", sample=True))
+        session.create_class(
+            Gradebook.of(sample_class().classroom, "Sample (simulated)", sample=True)
+        )
     opened = session.desk().open
     if opened and opened.state.fitted_basis != opened.state.basis:
         start()

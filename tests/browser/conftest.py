@@ -18,7 +18,7 @@ from mldcm_core.store.gradebook import Gradebook
 from mldcm_core.store.shelf import Shelf
 
 APP = Path(__file__).parents[2] / "app.py"
-PATIENCE_MS = 60_000
+PATIENCE_MS = 30_000
 
 
 class Server:

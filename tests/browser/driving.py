@@ -1,5 +1,7 @@
 """What a user does in the browser, for tests to share."""
 
+import re
+
 from playwright.sync_api import expect
 
 FIT_MS = 240_000
@@ -31,7 +33,7 @@ def click(page, name):
 
 
 def go_to(page, title):
-    page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=re.compile(f"{title}$")).click()
     settle(page)
 
 

@@ -112,7 +112,7 @@ def test_two_tabs_backup_deleting_and_restoring(server, visitor, sample_fit):
     assert list(book.roster["group"][:2]) == ["Red", "Blue"]
     assert len(book.answers) == len(sample_fit.classroom.answers)
 
-    go_to(second, "Classes")
+    go_to(second, "My classes")
     backup = download(second, "Download a backup")
     tab(first, "Delete a student")
     choose(first, "Student to delete", book.roster["name"][0])
@@ -120,7 +120,7 @@ def test_two_tabs_backup_deleting_and_restoring(server, visitor, sample_fit):
     click(first, "Delete for good")
     assert list(file.fit().classroom.roster["student"]) == list(book.roster["student"][1:])
 
-    go_to(first, "Classes")
+    go_to(first, "My classes")
     click(first, "Delete class")
     click(first, "Delete for good")
     assert not list((server.home / "classes").glob("*.sqlite*"))

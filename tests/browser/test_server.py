@@ -34,11 +34,14 @@ def test_two_visitors_are_isolated(serve, visitor):
     expect(second.get_by_text("no students in this class")).to_be_visible()
 
     for page, own, others in ((first, "Alder", "Birch"), (second, "Birch", "Alder")):
-        go_to(page, "Classes")
+        go_to(page, "My classes")
         expect(page.get_by_role("heading", name=own)).to_be_visible()
         assert others not in page.content()
         assert "owner" not in page.get_by_test_id("stApp").inner_text()
     expect(first.get_by_text("28 students")).to_be_visible()
+    with first.expect_download() as started:
+        first.get_by_role("button", name="Download a backup").click()
+    assert "no-store" in first.request.get(started.value.url).headers["cache-control"]
     assert [listing.name for listing in server.shelf.classes()] == ["The owner's class"]
     server.stop()
 
