@@ -31,7 +31,7 @@ class StudentResults:
 
 def unpad(students: Students, layout: Layout, course: Course) -> StudentResults:
     chances = {
-        name: getattr(students, name)[layout.cells["cell"]].clip(0, 1)
+        name: getattr(students.chances, name)[layout.cells["cell"]].clip(0, 1)
         for name in ("p_mastery", "p_before", "p_curve")
     }
     lines = students.lines.reshape(2, -1, *students.lines.shape[1:])
@@ -39,10 +39,10 @@ def unpad(students: Students, layout: Layout, course: Course) -> StudentResults:
     lines[1, ~course.grows] = 0
     return StudentResults(
         cells=layout.cells.drop(columns="cell").assign(**chances),
-        p_correct=students.p_correct[layout.slots],
+        p_correct=students.chances.p_correct[layout.slots],
         mastery_bits=students.mastery_bits[:, layout.seats],
         lines=lines,
-        max_mc_error=float(students.mc_error[layout.cells["cell"]].max(initial=0)),
+        max_mc_error=float(students.chances.mc_error[layout.cells["cell"]].max(initial=0)),
     )
 
 

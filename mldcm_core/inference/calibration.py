@@ -1,6 +1,7 @@
 """`calibration.mldcm`: all that scoring needs, and nothing of any student.
 
-The file is a NumPy `.npz` archive without pickles. `header` is UTF-8 JSON; the rest are arrays.
+The file is a NumPy `.npz` archive without pickles. `header` is UTF-8 JSON; `logits`, `gamma` and
+`covariance` (its lower triangle, row by row) have one row for each draw.
 """
 
 import json
@@ -69,7 +70,7 @@ def write_calibration(calibration: Calibration) -> bytes:
         header=np.frombuffer(json.dumps(header).encode(), np.uint8),
         logits=shared.logits[:, entries],
         gamma=shared.gamma[:, effects],
-        covariance=shared.covariance[:, effects[:, None], effects],
+        covariance=shared.covariance[:, *effects[np.array(np.tril_indices(len(effects)))]],
     )
     return file.getvalue()
 
@@ -106,7 +107,8 @@ def _calibration(header: dict, stored: Shared) -> Calibration:
     )
     shared.logits[:, entries] = stored.logits
     shared.gamma[:, effects] = stored.gamma
-    shared.covariance[:, effects[:, None], effects] = stored.covariance
+    rows, columns = effects[np.array(np.tril_indices(len(effects)))]
+    shared.covariance[:, rows, columns] = shared.covariance[:, columns, rows] = stored.covariance
     return Calibration(
         course=course,
         shared=shared,

@@ -12,8 +12,6 @@ from numpy.typing import NDArray
 CHAINS = 2
 CHUNK = 16
 """Draws made by one call of a compiled program."""
-TRANSITIONS_A_DRAW = 8
-"""In scoring, the draws of each student under one draw of the shared parameters."""
 
 
 class Chain(NamedTuple):
@@ -43,8 +41,10 @@ class Held(NamedTuple):
     logits: Float[ndarray, "draw entry"]
     gamma: Float[ndarray, "draw effect"]
     root: Float[ndarray, "draw effect effect"]
-    prior_precision: Float[ndarray, "draw effect 1"]
-    """Of z."""
+    scale: Float[ndarray, "draw effect 1"]
+    """About how wide the posterior of z is."""
+    transitions: Int[ndarray, " draw"]
+    """How many it takes the students to catch up with the draw."""
 
 
 class Walkers(NamedTuple):

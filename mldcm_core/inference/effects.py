@@ -11,14 +11,14 @@ import jax.numpy as jnp
 from jax import Array
 from jaxtyping import Float, Int, UInt32
 
-from mldcm_core.inference.chain import CHUNK, TRANSITIONS_A_DRAW, Held, Summary, Walkers
+from mldcm_core.inference.chain import Held, Summary, Walkers
 from mldcm_core.inference.posterior import summarise
 from mldcm_core.model.design import Tiles
 from mldcm_core.model.growth import mastery_logits
 from mldcm_core.model.mastery import sum_out
 from mldcm_core.model.measurement import profile_evidence
 
-_LEAPFROGS = 6
+_LEAPFROGS = 5
 _TARGET_ACCEPTANCE = 0.8
 
 
@@ -35,7 +35,7 @@ def advance(
     gain: Float[Array, ""],
     key: UInt32[Array, " 2"],
 ) -> tuple[Walkers, Summary]:
-    """`CHUNK` draws of every student's lines, `TRANSITIONS_A_DRAW` under each held draw."""
+    """One draw of every student's lines under each held draw."""
 
     def under(walkers: Walkers, draw: Held) -> tuple[Walkers, Array]:
         evidence = [profile_evidence(draw.logits, tiles) for tiles in groups]
@@ -45,7 +45,7 @@ def advance(
 
         def potential(z: Array) -> tuple[Array, Array]:
             lanes = groups[0].time.shape[-1]
-            each = (0.5 * (draw.prior_precision * z**2).sum(axis=0)).reshape(-1, lanes)
+            each = (0.5 * (z**2).sum(axis=0)).reshape(-1, lanes)
             for tiles, seen in zip(groups, evidence, strict=True):
                 each = each.at[tiles.page].add(-sum_out(seen, mastery_logits(lines_at(z), tiles)))
             return each.sum(), each.ravel()
@@ -54,10 +54,10 @@ def advance(
             gradient, each = jax.grad(potential, has_aux=True)(z)
             return _Point(z, each, gradient)
 
-        def transition(state: tuple[_Point, Walkers], _: None) -> tuple[tuple, Array]:
+        def transition(_: int, state: tuple[_Point, Walkers]) -> tuple[_Point, Walkers]:
             start, walkers = state
             momentum, jitter, chance = _noise(walkers.stream, walkers.steps, len(start.z))
-            step = walkers.step_size * (0.6 + 0.8 * jitter)
+            step = draw.scale * walkers.step_size * (0.6 + 0.8 * jitter)
 
             def leapfrog(_: int, moving: tuple[_Point, Array]) -> tuple[_Point, Array]:
                 halfway = moving[1] - step / 2 * moving[0].gradient
@@ -71,17 +71,15 @@ def advance(
                 lambda new, old: jnp.where(chance < accepted, new, old), end, start
             )
             step_size = walkers.step_size * jnp.exp(gain * (accepted - _TARGET_ACCEPTANCE))
-            moved = Walkers(point.z, step_size, walkers.stream, walkers.steps + 1)
-            return (point, moved), lines_at(point.z)
+            return point, Walkers(point.z, step_size, walkers.stream, walkers.steps + 1)
 
-        state = point_at(walkers.z), walkers
-        (_, walkers), lines = jax.lax.scan(transition, state, length=1 + TRANSITIONS_A_DRAW)
-        # The first transition lets the students catch up with the new draw.
-        return walkers, lines[1:]
+        _, walkers = jax.lax.fori_loop(
+            0, draw.transitions, transition, (point_at(walkers.z), walkers)
+        )
+        return walkers, lines_at(walkers.z)
 
     walkers, lines = jax.lax.scan(under, walkers, held)
-    logits = held.logits.repeat(TRANSITIONS_A_DRAW, axis=0)
-    return walkers, summarise(groups, logits, lines.reshape(CHUNK, *walkers.z.shape), key)
+    return walkers, summarise(groups, held.logits, lines, key)
 
 
 def _noise(

@@ -109,6 +109,7 @@ def _score(
     """Score a batch at a time, so that time is linear in students and memory is bounded."""
     count, course = len(coded.students), coded.course
     keep = draws_to_keep(count, len(course.skills), len(coded.occasions))
+    keep = min(keep, len(calibration.shared.gamma))
     usual = np.median(delays)
     p_correct = np.empty(len(coded.rows), np.float32)
     bits = np.empty((len(coded.occasions), count, keep // 8), np.uint8)

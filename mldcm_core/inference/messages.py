@@ -8,8 +8,8 @@ from numpy import ndarray
 
 from mldcm_core.model.design import Design
 
-SHARED_DRAWS = 256
-"""How many draws of the shared parameters a calibration holds."""
+SHARED_DRAWS = 1024
+"""The most draws of the shared parameters that a calibration holds."""
 
 
 class Register(NamedTuple):
@@ -70,18 +70,21 @@ class Progress:
     stage: str
 
 
-@dataclass(frozen=True)
-class Students:
-    """The posterior of everything that belongs to one student."""
-
+class Chances(NamedTuple):
     p_mastery: Float[ndarray, " cell"]
     mc_error: Float[ndarray, " cell"]
     p_before: Float[ndarray, " cell"]
     p_curve: Float[ndarray, " cell"]
     p_correct: Float[ndarray, " slot"]
+
+
+@dataclass(frozen=True)
+class Students:
+    """The posterior of everything that belongs to one student."""
+
+    chances: Chances
     mastery_bits: UInt8[ndarray, "occasion student draw/8"]
     lines: Float[ndarray, "effect student draw"]
-    draws: int
 
 
 @dataclass(frozen=True)

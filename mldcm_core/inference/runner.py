@@ -11,7 +11,7 @@ from numpy import ndarray
 
 from mldcm_core.inference import parameters, programs
 from mldcm_core.inference.chain import CHAINS, CHUNK, Chain, Steps, Tuning, key_from
-from mldcm_core.inference.messages import FitTask, Shared, draws_to_keep
+from mldcm_core.inference.messages import SHARED_DRAWS, FitTask, Shared, draws_to_keep
 from mldcm_core.inference.tally import BATCH, GrowthCounter, Tally
 from mldcm_core.model.design import Design
 
@@ -68,7 +68,8 @@ class Runner:
                 self.pooling_names = list(pools)
                 reported = parameters.reported(shared, self._task.reporting)
                 self.reported.append(np.column_stack([reported, *pools.values()]))
-                self.shared.append(Shared(*(part[1::2].copy() for part in shared)))
+                thinning = 1 if len(self.shared) * CHUNK * CHAINS < SHARED_DRAWS else 4
+                self.shared.append(Shared(*(part[::thinning].copy() for part in shared)))
                 self.growth.append(self._growth_counter.draws(summary, self._rng))
                 self.divergences += int(np.asarray(steps.diverged).sum())
             self.tally.add(summaries)

@@ -41,7 +41,7 @@ def fit(task: FitTask, report: Callable[[Progress], None]) -> Fitted:
     described = parameters.describe_draws(draws.reshape(len(draws), -1))
     chunks = [chunk for runner in runners for chunk in runner.shared]
     shared = Shared(*map(np.concatenate, zip(*chunks, strict=True)))
-    chosen = np.linspace(0, len(shared.gamma) - 1, SHARED_DRAWS).astype(int)
+    chosen = np.linspace(0, len(shared.gamma) - 1, min(checks.draws, SHARED_DRAWS)).astype(int)
     return Fitted(
         students=tally.finish([runner.tally for runner in runners], task.register, rng),
         shared=Shared(*(part[chosen] for part in shared)),

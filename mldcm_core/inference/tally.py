@@ -7,7 +7,7 @@ from jaxtyping import Bool, Float
 from numpy import ndarray
 
 from mldcm_core.inference.chain import CHUNK, Summary
-from mldcm_core.inference.messages import Register, Students
+from mldcm_core.inference.messages import Chances, Register, Students
 
 BATCH = 2 * CHUNK
 """Draws in each of the batches whose means give the Monte Carlo error."""
@@ -46,10 +46,15 @@ def mc_error(tallies: Sequence[Tally]) -> Float[ndarray, " cell"]:
     return np.sqrt(np.maximum(variance, 0) / (batches - 1))
 
 
-def finish(tallies: Sequence[Tally], register: Register, rng: np.random.Generator) -> Students:
+def chances(tallies: Sequence[Tally]) -> Chances:
     draws = BATCH * sum(tally.batches for tally in tallies)
-    sums = [sum(parts) for parts in zip(*(tally.sums for tally in tallies), strict=True)]
-    p_mastery, p_curve, weight, weighted_curve, p_correct = sums
+    means = (sum(parts) / draws for parts in zip(*(tally.sums for tally in tallies), strict=True))
+    p_mastery, p_curve, weight, weighted_curve, p_correct = means
+    p_before = weighted_curve / weight
+    return Chances(p_mastery, mc_error(tallies), p_before, p_curve, p_correct.astype(np.float32))
+
+
+def finish(tallies: Sequence[Tally], register: Register, rng: np.random.Generator) -> Students:
     kept = [draw for tally in tallies for draw in tally.kept]
     count = min(sum(tally.keep for tally in tallies), len(kept) // 8 * 8)
     chosen = [kept[place] for place in np.linspace(0, len(kept) - 1, count).astype(int)]
@@ -61,16 +66,8 @@ def finish(tallies: Sequence[Tally], register: Register, rng: np.random.Generato
         )
         for at in (slice(start, start + 8) for start in range(0, count, 8))
     ]
-    return Students(
-        p_mastery=p_mastery / draws,
-        mc_error=mc_error(tallies),
-        p_before=weighted_curve / weight,
-        p_curve=p_curve / draws,
-        p_correct=(p_correct / draws).astype(np.float32),
-        mastery_bits=np.stack(packed, axis=-1),
-        lines=np.ascontiguousarray(lines.transpose(1, 2, 0)),
-        draws=draws,
-    )
+    by_student = np.ascontiguousarray(lines.transpose(1, 2, 0))
+    return Students(chances(tallies), np.stack(packed, axis=-1), by_student)
 
 
 def on_occasions(
