@@ -172,7 +172,8 @@ def _options(args: argparse.Namespace) -> "Options":
     given = {field.name: getattr(args, field.name) for field in fields(Options)}
     for name in ("date", "max_score", "same_name", "zero_students", "zero_questions"):
         given[name] = _replies(given[name])
-    return Options(**given | {"key": _key(args.key), "columns": _columns(args.columns)})
+    given.update(key=_key(args.key), columns=_columns(args.columns))
+    return Options(**given)
 
 
 def _replies(values: list[str] | None) -> str | dict[str, str] | None:

@@ -10,7 +10,7 @@ import pandas as pd
 from mldcm_core.data.limits import MAX_CONNECTED_SKILLS, MAX_SKILLS_ON_QUESTION
 from mldcm_core.data.problems import FILE, ROW, Findings, quoted
 from mldcm_core.data.skill_map import IGNORE
-from mldcm_core.data.text import folded
+from mldcm_core.data.text import either, folded
 
 LINKED = " ↔ "
 """Joins the names of linked questions, so that a list of question names carries its links."""
@@ -69,16 +69,17 @@ def identify(
     pairs = list(zip(asked["assessment"], asked["item"], strict=True))
     found = [index.find(*pair, name) for pair, name in zip(pairs, asked["question"], strict=True)]
     findings.flag(
-        asked,
+        asked.assign(called=either(asked["question"], asked["item"])),
         [
             entry is None and bool(item) and not {item, question_name(quiz, item)} & set(ignore)
             for entry, (quiz, item) in zip(found, pairs, strict=True)
         ],
         "The skill map does not have {}.",
         f"Add each question to the map with its skills, or with {IGNORE} to leave it out.",
-        "item",
+        "called",
     )
     entries = [entry or Entry(item, "") for entry, (_, item) in zip(found, pairs, strict=True)]
+    _note_shared_tags(asked, found, findings)
     names = _names(pairs, asked["question"].tolist(), entries, findings)
     skills = [
         frozenset({IGNORE})
@@ -104,6 +105,19 @@ def identify(
         "question",
     )
     return result
+
+
+def _note_shared_tags(asked: pd.DataFrame, found: list[Entry | None], findings: Findings) -> None:
+    """A bare "Q1" in the map tags Q1 on every quiz, which is right only for parallel quizzes."""
+    served = defaultdict(set)
+    for entry, item, question in zip(found, asked["item"], asked["question"], strict=True):
+        if entry and question not in ("", item) and not entry.link:
+            served[id(entry), item].add(question)
+    if shared := [item for (_, item), questions in served.items() if len(questions) > 1]:
+        findings.notes.append(
+            f"The skill map gives {quoted(shared)} the same skills on every quiz. "
+            "If the quizzes differ, add an assessment column to it."
+        )
 
 
 def _names(

@@ -12,6 +12,7 @@ _INVISIBLE = "[\u0000\u200b\u200e\u200f\ufeff]"
 _FORMULA_GUARD = r"^'([=+\-@])"
 """The apostrophe that exports put before text that a spreadsheet would take for a formula."""
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”–—−", "''\"\"---")
+_WORD = re.compile(r"[^\W_]+")
 _SUMMARY = re.compile(
     r"((class|overall|group|grand|question|item) )?(totals?|sum|average|avg|mean|median)( score)?"
     r"|(percent|number) (correct|right)"
@@ -114,24 +115,26 @@ def combine(*columns: pd.Series) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 def folded(text: str) -> str:
     """Text compared without regard to case, spacing or typographic punctuation."""
-    plain = unicodedata.normalize("NFKC", text).translate(_PLAIN_PUNCTUATION)
-    return " ".join(plain.casefold().split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_PLAIN_PUNCTUATION)
+    return " ".join(text.casefold().split())
 
 
 def words(text: str) -> str:
     """Letters and digits alone, without accents: how headers and names are compared."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
-    bare = (c for c in unicodedata.normalize("NFKD", spaced) if not unicodedata.combining(c))
-    return " ".join(re.findall(r"[^\W_]+", "".join(bare).casefold()))
+    if not text.isascii():
+        parts = unicodedata.normalize("NFKD", text)
+        text = "".join(part for part in parts if not unicodedata.combining(part))
+    return " ".join(_WORD.findall(text.casefold()))
 
 
 def one_spelling(column: pd.Series) -> pd.Series:
-    """Values that differ only in case or spacing, all spelled the commonest way."""
+    """Values that differ only in case, spacing or a final stop, all spelled the commonest way."""
     labels = labels_of(column)
     best: dict[str, str] = {}
     for position in np.argsort(-np.bincount(column.array.codes), kind="stable"):
-        best.setdefault(folded(labels[position]), labels[position])
-    return relabel(column, lambda label: best.get(folded(label), label))
+        best.setdefault(folded(labels[position]).removesuffix("."), labels[position])
+    return relabel(column, lambda label: best.get(folded(label).removesuffix("."), label))
 
 
 def phrases(text: str) -> tuple[str, ...]:

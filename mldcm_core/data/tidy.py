@@ -67,7 +67,7 @@ def check_identities(table: pd.DataFrame, findings: Findings) -> None:
         findings.flag(table, table[name] == "", f"The {name} is empty.", "Fill it in on every row.")
     findings.flag(
         table,
-        where(table["student"], re.compile(r"\n.*[,;\t\n]").search),
+        where(table["student"], re.compile(r"(?s)(?=.*\n).*[,;\t]").match),
         "Several rows have run together: {}.",
         "Close or delete the quotation mark at the start of the cell.",
         "student",

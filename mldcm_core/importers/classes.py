@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
@@ -13,17 +13,16 @@ from mldcm_core.data.build import build_classroom
 from mldcm_core.data.classroom import Classroom
 from mldcm_core.data.problems import Findings, Undecided, counted, quoted
 from mldcm_core.data.skill_map import skill_rows
-from mldcm_core.data.text import relabel
 from mldcm_core.errors import InputError, Problem
 from mldcm_core.importers import rosters
 from mldcm_core.importers.files import load
-from mldcm_core.importers.matching import Match, extended_roster, match_students, matched_ids
+from mldcm_core.importers.matching import Match, extended_roster, match_students, matched_answers
 from mldcm_core.importers.options import Options
 from mldcm_core.importers.reading import DETAILS, Reading, read_file, read_frame
 from mldcm_core.importers.skill_maps import skill_map_table
 from mldcm_core.importers.stacking import concatenate
 
-Source = str | PathLike[str] | pd.DataFrame
+Source: TypeAlias = str | PathLike[str] | pd.DataFrame
 
 
 def assemble(
@@ -98,24 +97,14 @@ def read(
 
 
 def _readings(sources: Sequence[Source], options: Options, findings: Findings) -> list[Reading]:
-    paths = list(dict.fromkeys(Path(s) for s in sources if not isinstance(s, pd.DataFrame)))
-    frames = [source for source in sources if isinstance(source, pd.DataFrame)]
     if options.name and len(sources) > 1:
         what = "One name was given for several files."
         raise InputError([Problem(what, "Name each file after its assessment instead.")])
-    # week1/grades.csv and week2/grades.csv are two quizzes.
-    repeats = Counter(path.name for path in paths)
-    names = [
-        p.name if repeats[p.name] == 1 else f"{p.absolute().parent.name}/{p.name}" for p in paths
-    ]
-    tried = [
-        findings.attempt(_read_path, path, name, options)
-        for path, name in zip(paths, names, strict=True)
-    ]
-    for number, frame in enumerate(frames, start=1):
-        name = "Answers" if len(sources) == 1 else f"Answers {number}"
-        tried.append(findings.attempt(read_frame, frame, name, options))
+    named = _named(sources)
+    tried = (findings.attempt(_reading, source, name, options) for name, source in named.items())
     readings = [reading for reading in tried if reading is not None]
+    if len(readings) > 1:
+        readings = _one_tool_a_title(readings, named, options)
     for reading in readings:
         findings.notes += [f"{reading.file}: {note}" for note in reading.notes]
         findings.problems += [*reading.faults, *reading.undecided]
@@ -126,8 +115,46 @@ def _readings(sources: Sequence[Source], options: Options, findings: Findings) -
     return [reading for reading in readings if reading.has_scores]
 
 
-def _read_path(path: Path, name: str, options: Options) -> Reading:
-    return read_file(load(path), name, options)
+def _named(sources: Sequence[Source]) -> dict[str, Source]:
+    """Each source once, by a name of its own: week1/grades.csv is not week2/grades.csv."""
+    paths = list(
+        dict.fromkeys(Path(s).absolute() for s in sources if not isinstance(s, pd.DataFrame))
+    )
+    named: dict[str, Source] = {}
+    for path in paths:
+        for depth in range(1, len(path.parts) + 1):
+            if sum(other.parts[-depth:] == path.parts[-depth:] for other in paths) == 1:
+                break
+        named["/".join(path.parts[-depth:])] = path
+    frames = [source for source in sources if isinstance(source, pd.DataFrame)]
+    for number, frame in enumerate(frames, start=1):
+        named["Answers" if len(sources) == 1 else f"Answers {number}"] = frame
+    return named
+
+
+def _reading(source: Source, name: str, options: Options) -> Reading:
+    if isinstance(source, pd.DataFrame):
+        return read_frame(source, name, options)
+    return read_file(load(Path(source)), name, options)
+
+
+def _one_tool_a_title(
+    readings: Sequence[Reading], named: Mapping[str, Source], options: Options
+) -> list[Reading]:
+    """Files with one title are one quiz, unless different tools made them."""
+    tools = defaultdict(set)
+    titles = {}
+    for reading in readings:
+        own = reading.questions[reading.questions["question"] != reading.questions["item"]]
+        if own["assessment"].nunique() == 1:
+            titles[reading] = own["assessment"].iloc[0]
+            tools[titles[reading]].add(reading.layout)
+    return [
+        _reading(named[r.file], r.file, replace(options, name=f"{titles[r]} ({r.layout})"))
+        if r in titles and len(tools[titles[r]]) > 1
+        else r
+        for r in readings
+    ]
 
 
 def _skill_map(skills: Source) -> pd.DataFrame:
@@ -152,6 +179,11 @@ def _matched(
     """Each file's answers under one ID a student, and everyone who is listed or answers."""
     everyone = pd.DataFrame(columns=rosters.COLUMNS, dtype="str") if listed is None else listed
     tables = {}
+    if same:
+        labels = set(everyone["student"]).union(*(r.students["student"] for r in readings))
+        if strangers := [label for pair in same.items() for label in pair if label not in labels]:
+            what = f"No file and no roster has the student {quoted(strangers)}."
+            findings.problems.append(Problem(what, "Spell each as its file does."))
     # Files with IDs go first, so that those with only names have someone to be matched to.
     for reading in sorted(
         readings, key=lambda r: (r.students["student"] == r.students["name"]).any()
@@ -159,9 +191,7 @@ def _matched(
         matches = match_students(reading.students, everyone, same)
         matches = _decided(matches, everyone, near_matches, reading.file, findings)
         everyone = extended_roster(everyone, reading.students, matches)
-        ids = matched_ids(matches)
-        student = relabel(reading.answers["student"], defaultdict(str, ids).__getitem__)
-        tables[reading] = reading.answers.drop(columns=[*DETAILS, "text"]).assign(student=student)
+        tables[reading] = matched_answers(reading, matches).drop(columns=[*DETAILS, "text"])
     if listed is not None and len(new := everyone["student"].iloc[len(listed) :]):
         findings.notes.append(
             f"Kept {counted(len(new), 'student')} not on the roster: {quoted(new)}."
@@ -188,7 +218,11 @@ def _decided(
             pairs = quoted((f"{label} = {student}" for label, student in accepted.items()), 20)
             findings.notes.append(f"{file}: Near matches accepted: {pairs}.")
     unsure = [match for match in matches if match.student is None]
-    if unsure and near_matches != "separate":
+    if unsure and near_matches == "separate":
+        taken = set(known["student"])
+        apart = {m.label: f"{m.label} ({file})" if m.label in taken else m.label for m in unsure}
+        return [replace(m, student=apart.get(m.label, m.student)) for m in matches]
+    if unsure:
         names = dict(zip(known["student"], known["name"], strict=True))
         questions = [
             f"Is {_described(match.label, match.name)} the same student as "

@@ -153,7 +153,8 @@ def _workbook_sheets(data: bytes, name: str) -> list[Sheet]:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 if sheet.end is not None:
                     _check_extent(sheet.end[0] + 1, sheet.end[1] + 1, _MAX_SHEET_CELLS, name)
-                    grids[about.name] = _text_grid(sheet.to_python(skip_empty_area=False))
+                    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                    grids[about.name] = _text_grid(rows)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # On some damaged files the reader panics, which is no Exception.

@@ -28,9 +28,9 @@ def agree(name: str, other: str) -> bool:
 
 def is_name(label: str, name: str) -> bool:
     """Whether a student's label is only a name, rather than an ID or an e-mail address."""
-    if name:
+    if name and name != label:
         return f"{folded(label)} (".startswith(f"{folded(name)} (")
-    return "@" not in label and not any(character.isdigit() for character in label)
+    return "@" not in label and not any(map(str.isdigit, label))
 
 
 def _relabel_rows(answers: pd.DataFrame, rows: np.ndarray, by: list[str], form: str) -> None:

@@ -2,15 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from functools import cached_property
 from typing import Literal
 
 import pandas as pd
 
+from mldcm_core.data.problems import ROW
 from mldcm_core.data.roster import first_details
-from mldcm_core.data.text import folded, words
+from mldcm_core.data.text import folded, relabel, words
 from mldcm_core.importers.identities import agree, is_name
 from mldcm_core.importers.reading import DETAILS, Reading
 
@@ -33,37 +33,24 @@ class Match:
     candidates: tuple[str, ...] = ()
 
 
-@dataclass
 class _Person:
-    label: str
-    given_name: str
-    given_email: str
-    section: str
-    sat: int = 0
+    """What a row says of someone, in the forms that are compared."""
 
-    @cached_property
-    def only_named(self) -> bool:
-        return is_name(self.label, self.given_name)
+    def __init__(
+        self, label: str, name: str = "", email: str = "", section: str = "", sat: int = 0
+    ) -> None:
+        self.label, self.given_name, self.section, self.sat = label, name, section, sat
+        self.only_named = is_name(label, name)
+        self.has_id = not self.only_named and "@" not in label
+        self.name = _name_key((name != label and name) or (label if self.only_named else ""))
+        self.email = (email or (label if "@" in label else "")).casefold()
+        # Spreadsheets drop leading zeros, and people change case.
+        self.loose_id = folded(label).lstrip("0")
 
-    @cached_property
-    def name(self) -> str:
-        """Its words in order, so that "Lee, Sam" is "Sam Lee"."""
-        own = self.given_name if self.given_name != self.label else ""
-        text = own or (self.label if self.only_named else "")
-        return " ".join(sorted(words(text.casefold()).split()))
 
-    @property
-    def email(self) -> str:
-        return (self.given_email or (self.label if "@" in self.label else "")).casefold()
-
-    @property
-    def has_id(self) -> bool:
-        return not self.only_named and "@" not in self.label
-
-    @property
-    def loose_id(self) -> str:
-        """Spreadsheets drop leading zeros, and people change case."""
-        return folded(self.label).lstrip("0")
+def _name_key(name: str) -> str:
+    """Its words in order, so that "Lee, Sam" is "Sam Lee"."""
+    return " ".join(sorted(words(name).split())) if name else ""
 
 
 class _Directory:
@@ -124,12 +111,13 @@ def match_students(
         if person.label in remembered:
             target = remembered[person.label]
             if target not in known.people and target != person.label:
-                known.add(_Person(target, "", "", ""))
+                known.add(_Person(target))
             record(person, "remembered", [known.people[target]] if target in known.people else [])
     sections = _linked_sections(people, known)
     # Sure matches take their places first, and students with IDs join before those without.
-    for sure_only in (True, False):
-        for person in sorted(people, key=lambda person: person.only_named):
+    in_turn = sorted(people, key=lambda person: (person.only_named, person.label not in listed))
+    for sure_only in (True, False) if known.people else (False,):
+        for person in in_turn:
             if person.label not in matches:
                 how, found = _by_id(person, known, listed) or _by_name(person, known, sections)
                 if how not in ("new", "confirm"):
@@ -151,7 +139,8 @@ def _by_id(
 ) -> tuple[How, list[_Person]] | None:
     same = known.people.get(person.label)
     if same and not person.only_named:
-        if agree(person.name, same.name) or (person.email and person.email == same.email):
+        vouched = same.only_named or (person.email and person.email == same.email)
+        if vouched or agree(person.name, same.name):
             return "id", [same]
         return "confirm", [*known.having("name", person.name), same]
     if len(found := known.having("email", person.email)) == 1 and not found[0].sat & person.sat:
@@ -170,13 +159,15 @@ def _by_id(
 def _by_name(
     person: _Person, known: _Directory, sections: set[tuple[str, str]]
 ) -> tuple[How, list[_Person]]:
-    name = person.name or " ".join(sorted(words(person.label.casefold()).split()))
-    found = known.having("name", name)
+    found = known.having("name", person.name or _name_key(person.label))
     found = [o for o in found if not (o.sat & person.sat and _set_apart(person, o))]
     if not found:
         same = known.people.get(person.label)
         return ("name", [same]) if same else ("new", [])
-    fitting = [
+    classmates = [
+        o for o in found if person.section and folded(o.section) == folded(person.section)
+    ]
+    fitting = classmates or [
         other
         for other in found
         if not (person.section and other.section) or (person.section, other.section) in sections
@@ -203,17 +194,9 @@ def _set_apart(person: _Person, other: _Person) -> bool:
 def _linked_sections(people: Sequence[_Person], known: _Directory) -> set[tuple[str, str]]:
     """Pairs of a file's class and a known class that are one, however each tool names it."""
     sizes = Counter(person.section for person in people)
-    shared = Counter(
-        (person.section, other.section)
-        for person in people
-        if person.section
-        for other in known.having("name", person.name)[:_LARGEST_SEARCH]
-    )
-    return {
-        pair
-        for pair, count in shared.items()
-        if folded(pair[0]) == folded(pair[1]) or count * 2 > sizes[pair[0]]
-    }
+    namesakes = ((person, known.having("name", person.name)) for person in people)
+    shared = Counter((p.section, found[0].section) for p, found in namesakes if len(found) == 1)
+    return {pair for pair, count in shared.items() if count * 2 > sizes[pair[0]]}
 
 
 def _likeness(name: str, other: str) -> float:
@@ -233,8 +216,25 @@ def _likeness(name: str, other: str) -> float:
 
 
 def matched_ids(matches: Sequence[Match]) -> dict[str, str]:
-    """Each label's student. One that is not confirmed stays a student of its own."""
+    """Each label's student. One that is not confirmed keeps its label."""
     return {match.label: match.student or match.label for match in matches}
+
+
+def matched_answers(reading: Reading, matches: Sequence[Match]) -> pd.DataFrame:
+    """The answers under matched IDs. One student under two labels has made two attempts."""
+    answers, ids = reading.answers, matched_ids(matches)
+    student = relabel(answers["student"], lambda label: ids.get(label, label))
+    attempt = answers["attempt"]
+    if len(set(ids.values())) < len(ids):
+        paper = [student, answers["assessment"]]
+        twice = answers["student"].groupby(paper).transform("nunique") > 1
+        part = answers[twice].assign(who=student[twice])
+        part["start"] = part.groupby(["student", "assessment"])[ROW].transform("min")
+        keys = ["who", "assessment", "date" if "date" in part else "time", "start", "attempt"]
+        order = part.groupby(keys, dropna=False).ngroup()
+        first = order.groupby([part["who"], part["assessment"]]).transform("min")
+        attempt = attempt.mask(twice, order - first + 1)
+    return answers.assign(student=student, attempt=attempt)
 
 
 def extended_roster(
@@ -242,13 +242,18 @@ def extended_roster(
 ) -> pd.DataFrame:
     """The roster with the new students added, and its empty details filled from the file."""
     columns = ["student", *DETAILS]
-    seen = students[columns].assign(student=students["student"].map(matched_ids(matches)))
-    return first_details(pd.concat([roster.reindex(columns=columns), seen]))
+    known = roster.reindex(columns=columns)
+    ids = students["student"].map(matched_ids(matches))
+    unnamed = (students["name"] == "") & (ids != students["student"]) & ~ids.isin(known["student"])
+    seen = students[columns].assign(
+        student=ids, name=students["name"].mask(unnamed, students["student"])
+    )
+    return first_details(pd.concat([known, seen]))
 
 
 def apply_matches(
     reading: Reading, matches: Sequence[Match], roster: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The reading's table under the matched IDs, and the roster that goes with it."""
-    student = reading.table["student"].map(matched_ids(matches)).astype("str")
-    return reading.table.assign(student=student), extended_roster(roster, reading.students, matches)
+    table = replace(reading, answers=matched_answers(reading, matches)).table
+    return table, extended_roster(roster, reading.students, matches)

@@ -1,13 +1,15 @@
 """Finding the header row and the layout of each sheet."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import pandas as pd
 
+from mldcm_core.data.numbers import number
 from mldcm_core.data.problems import quoted
-from mldcm_core.data.text import words
+from mldcm_core.data.text import where, words
 from mldcm_core.errors import InputError
 from mldcm_core.importers.files import Sheet
 from mldcm_core.importers.layouts import (
@@ -138,6 +140,8 @@ def _generic(table: Table, interview: Interview) -> Found:
         corner = table.body[0].head(50).astype("str")
         if len(corner) and corner.str.contains(r"[^\W\d]|[^\x00-\x7f]").all():
             found["name"] = 0
+    if roles.identifies(found) and not questions:
+        _flag_strays(table, max(found.values()), interview)
     missing = ""
     if not roles.identifies(found):
         missing = "Which column says who the student is?"
@@ -151,6 +155,18 @@ def _generic(table: Table, interview: Interview) -> Found:
         roles.offer(table, interview, roles.ROLES, found, missing=missing)
         return table, Extract("Table", pd.DataFrame())
     return table, wide.read(table, interview, found, questions)
+
+
+def _flag_strays(table: Table, after: int, interview: Interview) -> None:
+    """A number under no header has usually slipped, as 0,5 does in a file cut at commas."""
+    for position in range(after + 1, len(table.headers)):
+        if not table.headers[position]:
+            interview.findings.flag(
+                pd.DataFrame(table.sources()),
+                where(table.column(position), lambda cell: not math.isnan(number(cell))),
+                "There is a number in a column with no header.",
+                "Name the column, or check that the row's cells have not slipped.",
+            )
 
 
 def _repeats_students(table: Table, found: dict[str, int]) -> bool:

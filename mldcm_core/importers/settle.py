@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -214,7 +214,7 @@ def _all_zero(answers: pd.DataFrame, by: list[str]) -> _Groups:
 def _unobserve(
     answers: pd.DataFrame,
     groups: _Groups,
-    names: list[tuple[str, ...]],
+    names: Sequence[tuple[str, ...]],
     interview: Interview,
     option: str,
     text: str,

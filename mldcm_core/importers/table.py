@@ -92,7 +92,7 @@ class Table:
         marks = self.body[position]
         if not isinstance(marks.dtype, pd.CategoricalDtype):
             marks = marks.astype("str").fillna("")
-        pattern = rf"\s*(#.*|[-=_*\s]*|{re.escape(self.headers[position])})\s*"
+        pattern = rf"\s*(#.*|```.*|[-=_*:\s]*|{re.escape(self.headers[position])})\s*"
         if isinstance(marks.dtype, pd.CategoricalDtype):
             suspect = where(as_text(marks), re.compile(pattern).fullmatch)
         else:
@@ -104,7 +104,7 @@ class Table:
         for other, header in enumerate(self.headers):
             cells = rows.column(other)
             repeated &= (cells == header).to_numpy()
-            blank &= where(cells, re.compile(r"[-=_*\s]*|# .*").fullmatch)
+            blank &= where(cells, re.compile(r"[-=_*:\s]*|# .*|```\w*").fullmatch)
         keep = np.ones(len(self.body), bool)
         keep[suspect] = ~(blank | repeated)
         return self.only(keep)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import PurePosixPath
-from typing import NoReturn
+from typing import NoReturn, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from mldcm_core.data.tidy import check_student_count
 from mldcm_core.importers.files import FILE_TYPES, refuse
 from mldcm_core.importers.table import Table
 
-Cells = pd.Series | str
+Cells: TypeAlias = pd.Series | str
 """A column of categorical text, or one value for every row."""
 
 

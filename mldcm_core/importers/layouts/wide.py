@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mldcm_core.data.headers import KNOWN_ROLES, names_role
-from mldcm_core.data.numbers import UNOBSERVED, score
+from mldcm_core.data.numbers import UNOBSERVED, read_numbers, score
 from mldcm_core.data.problems import ROW, quoted
 from mldcm_core.data.text import (
     combine,
@@ -40,6 +40,7 @@ _STATED_MAXIMUM = re.compile(
     r"|([a-z]*\.? ?\d+[a-z]?)\s+/\s*([\d.,]+)",
     re.IGNORECASE,
 )
+_PLAIN_BRACKETS = str.maketrans("（）［］", "()[]")
 _MAXIMUM_ROW = phrases(
     "max, maximum, max score, max points, max marks, maximum score, maximum points, "
     "points possible, possible points, possible, out of, marks available, points, marks"
@@ -95,7 +96,7 @@ def _is_label(header: str) -> bool:
 def _heading(header: str) -> tuple[str, str]:
     """The question's name, and the maximum that a header such as "Q1 (2 pts)" states."""
     header = " ".join(header.split())
-    stated = _STATED_MAXIMUM.fullmatch(header)
+    stated = _STATED_MAXIMUM.fullmatch(header.translate(_PLAIN_BRACKETS))
     if stated is None or (stated[4] and stated[4][0].isdigit() and "/ " in header):
         return header, ""
     item, maximum = filter(None, stated.groups())
@@ -109,16 +110,16 @@ def _student_rows(
     labelled = [table.column(at) for at in sorted({0, *found.values()})]
     identities = [table.column(found[role]) for role in roles.IDENTITY if role in found]
     nobody = np.all([(cells == "").to_numpy() for cells in identities], axis=0)
-    # One word such as "Max" is a student's name unless it is all that identifies the row.
+    # A label such as "Key" is someone's name unless it is all that identifies the row.
     lone = np.sum([(cells != "").to_numpy() for cells in identities], axis=0) <= 1
     keep = ~(np.any([where(cells, is_summary) for cells in labelled], axis=0) & lone)
     given = []
     for names in (_MAXIMUM_ROW, _KEY_ROW):
         rows = np.any([where(c, lambda label: words(label) in names) for c in labelled], axis=0)  # noqa: B023
         values = {}
-        for row in np.flatnonzero(rows & lone):
+        for row in np.flatnonzero(rows & lone).tolist():
             cells = {at: table.column(at).iloc[row] for at in rest}
-            if names is _MAXIMUM_ROW and not _are_maxima(table, cells, row):
+            if _is_student_max(table, identities, rest, row):
                 continue
             values, keep[row] = {at: cell for at, cell in cells.items() if cell}, False
             what = "maximum" if names is _MAXIMUM_ROW else "right answer"
@@ -136,17 +137,25 @@ def _student_rows(
     return table.only(keep), given[0], given[1]
 
 
-def _are_maxima(table: Table, cells: Mapping[int, str], row: int) -> bool:
-    """Whether a row called "Max" gives maxima. A student called Max sits among the others."""
-    values = [(score(cell) or (0, 0, True)) for cell in cells.values() if cell and score(cell)]
-    if not values or not all(points > 0 and not is_mark for points, _, is_mark in values):
+def _is_student_max(
+    table: Table, identities: Sequence[pd.Series], rest: Sequence[int], row: int
+) -> bool:
+    """Among first names, "Max" is a student, unless the row comes first and tops every column."""
+    names = next((cells for cells in identities if folded(cells.iloc[row]) == "max"), None)
+    if names is None or _mostly(names, lambda name: " " in name or any(map(str.isdigit, name))):
         return False
-    is_a_name = (table.body.iloc[row].astype("str").str.strip().str.casefold() == "max").any()
-    return not is_a_name or (row < 2 and max(points for points, _, _ in values) > 1)
+    columns = (read_numbers(table.column(at))[0] for at in rest if _is_label(table.headers[at]))
+    points = np.nan_to_num(list(columns))
+    return not (row == 0 and points.size and points.max() > 1 and (points[:, :1] >= points).all())
 
 
 def _is_score(cell: str) -> bool:
     return folded(cell) not in UNOBSERVED and score(cell) is not None
+
+
+def _is_mark(cell: str) -> bool:
+    """A score, or the error of a formula that should have given one."""
+    return _is_score(cell) or cell.startswith("#")
 
 
 def _is_filled(cell: str) -> bool:
@@ -157,20 +166,15 @@ def _question_columns(
     table: Table, cells: Mapping[int, pd.Series], keys: Mapping[int, str], interview: Interview
 ) -> list[int]:
     """The columns of scores or of chosen answers. Remarks, totals and the like are left out."""
-    asked, wordy, other = [], [], []
+    asked: list[int] = []
+    wordy, other = [], []
     for at, column in cells.items():
         header, filled = table.headers[at], where(column, _is_filled)
         if not filled.any():
             continue
         if _NOT_QUESTIONS.fullmatch(words(header)) or names_role(header, KNOWN_ROLES):
-            if header:
-                other.append(at)
-            elif at > min(asked, default=at):
-                rows = pd.DataFrame(table.sources())
-                what = "There are cells in a column with no header."
-                remedy = "Name the column, or check that the row's cells have not slipped."
-                interview.findings.flag(rows, where(column, _is_score), what, remedy)
-        elif at in keys or _is_label(header) or _mostly(column, _is_score):
+            other += [at] if header else []
+        elif at in keys or _is_label(header) or _mostly(column, _is_mark):
             asked.append(at)
         else:
             wordy.append(at)
@@ -202,15 +206,15 @@ def _unmarked(
     interview: Interview,
 ) -> set[int]:
     """The columns that hold what students answered rather than what they scored."""
-    unmarked = {at for at, column in cells.items() if not _mostly(column, _is_score)}
+    unmarked = {at for at, column in cells.items() if not _mostly(column, _is_mark)}
     unmarked = {at for at in unmarked if where(cells[at], _is_filled).any()}
     in_order = interview.options.key
+    mostly_answers = len(unmarked) * 2 > len(cells)
     whole_key = isinstance(in_order, Sequence) and len(in_order) == len(cells)
     for at, column in cells.items():
         marks = where(column, lambda cell: not _is_filled(cell) or cell in ("0", "1")).all()
-        if at in keys or (
-            (whole_key or _keyed(headings[at][0], interview)) and (unmarked or not marks)
-        ):
+        keyed = whole_key or _keyed(headings[at][0], interview)
+        if at in keys or (keyed and (unmarked or not marks)) or (mostly_answers and not marks):
             unmarked.add(at)
     doubtful = {
         at
