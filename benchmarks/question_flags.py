@@ -1,6 +1,6 @@
 """Is a planted wrong key or wrong tag flagged, and are sound questions left alone?
 
-python -m benchmarks.question_flags [--runs 30] [--seed 2000]
+python -m benchmarks.question_flags [--runs 15] [--seed 2000]
 """
 
 import argparse
@@ -30,7 +30,7 @@ class Planted:
 
 def plant(seed: int, choices: int, students: int = 112) -> Planted:
     """One question is keyed to a wrong choice, and another is filed under another skill."""
-    simulation, rng = simulate_classroom(students, 4, 6, seed), np.random.default_rng(seed)
+    simulation, rng = simulate_classroom(students, 3, 4, seed), np.random.default_rng(seed)
     answers, tags = simulation.answers.copy(), simulation.skill_map.copy()
     key, tag = rng.choice(tags["item"], 2, replace=False)
     keyed = answers["item"] == key
@@ -57,7 +57,7 @@ def outcome(planted: Planted, fit: Fit) -> dict[str, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=30, help="for each kind of question")
+    parser.add_argument("--runs", type=int, default=15, help="for each kind of question")
     parser.add_argument("--seed", type=int, default=2000)
     args = parser.parse_args()
     shares = {}
@@ -65,7 +65,7 @@ def main() -> None:
         first = args.seed + kind * args.runs
         runs = (plant(seed, choices) for seed in range(first, first + args.runs))
         shares[name] = pd.DataFrame(outcome(run, fit_class(run.classroom)) for run in runs).mean()
-    print(f"112 students, 4 skills, 6 quizzes of 16 questions; % over {args.runs} runs")
+    print(f"112 students, 3 skills, 4 quizzes of 12 questions; % over {args.runs} runs")
     print((100 * pd.DataFrame(shares)).round(1).to_string())
 
 

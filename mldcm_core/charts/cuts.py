@@ -7,7 +7,13 @@ from mldcm_core.charts import style
 from mldcm_core.charts.style import BLUE, GREY, ORANGE, SERIES
 from mldcm_core.results.cuts import close_call_range
 
-CUT_AXIS = {"tickformat": ".0%", "range": [0, 1], "dtick": 0.1, "title": style.title("Cut")}
+CUT_AXIS = {
+    "tickformat": ".0%",
+    "range": [-0.005, 1.005],
+    "dtick": 0.1,
+    "title": style.title("Cut"),
+}
+HATCHING = {"fillmode": "overlay", "fgcolor": "white", "size": 7, "solidity": 0.15}
 INDICES = ("accuracy", "consistency", "sensitivity", "specificity", "kappa")
 
 
@@ -19,7 +25,7 @@ def distribution_chart(bands: pd.DataFrame, cut: float, axis_title: str) -> go.F
             "x": (bands["low"] + bands["high"]) / 2,
             "y": bands[column],
             "width": 0.045,
-            "marker": {"color": colour, "pattern": {"shape": hatch, "size": 6, "solidity": 0.15}},
+            "marker": {"color": colour, "pattern": {"shape": hatch, **HATCHING}},
             **style.tooltips(
                 f"{count:,} with a chance of {low:.0%} to {high:.0%}"
                 for count, low, high in zip(bands[column], bands["low"], bands["high"], strict=True)
@@ -37,7 +43,7 @@ def distribution_chart(bands: pd.DataFrame, cut: float, axis_title: str) -> go.F
     layout["shapes"].append({**zone, **look, "name": "Close calls", "showlegend": True})
     xaxis = {**CUT_AXIS, "title": style.title(axis_title)}
     yaxis = {"title": style.title("Labels"), "nticks": 5}
-    return style.figure(traces, 270, xaxis, yaxis, barmode="stack", legend=style.LEGEND, **layout)
+    return style.figure(traces, 240, xaxis, yaxis, barmode="stack", legend=style.LEGEND, **layout)
 
 
 def wrong_calls_chart(across: pd.DataFrame, cut: float) -> go.Figure:

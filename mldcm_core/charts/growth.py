@@ -9,8 +9,8 @@ from mldcm_core.charts.style import BLUE, GREY, ORANGE, SERIES, Spec
 from mldcm_core.results.intervals import FALLING, RISING
 
 TREND_MARKS = {RISING: (BLUE, "triangle-right"), FALLING: (ORANGE, "triangle-left")}
-SHARE_AXIS = {**style.PERCENT_AXIS, "title": style.title("Students who have mastered it")}
-MOST_SKILLS_WITH_NUMBERS = 10
+SHARE_AXIS = {**style.PERCENT_AXIS, "title": style.title("Share of students")}
+MOST_ROOMY_SKILLS = 8
 
 
 def share_chart(rates: pd.DataFrame) -> go.Figure:
@@ -18,9 +18,8 @@ def share_chart(rates: pd.DataFrame) -> go.Figure:
     when = _when(rates)
     xaxis, line = style.time_axis(when), _share_line(rates, SERIES[0])
     if when.nunique() == 1:
-        xaxis["tickvals"] = when
         line["error_y"] = _whiskers(rates["rate"], rates["rate_low"], rates["rate_high"], BLUE)
-    band = style.band(when, rates["rate_low"], rates["rate_high"], BLUE, 0.16)
+    band = style.band(when, rates["rate_low"], rates["rate_high"], BLUE, 0.2)
     return style.figure([band, line], 200, xaxis, SHARE_AXIS)
 
 
@@ -37,7 +36,7 @@ def change_chart(table: pd.DataFrame, names: str, column: str, unit: str) -> go.
     """Changes in a share, in percentage points with their intervals and a word for each."""
     table = table.reset_index(drop=True)
     mean, low, high = (100 * table[f"{column}{end}"] for end in ("", "_low", "_high"))
-    digits = decimals(high - low)
+    digits = _decimals(high - low)
     traces = []
     for trend, rows in table.groupby("trend").groups.items():
         colour, symbol = TREND_MARKS.get(trend, (GREY, "circle"))
@@ -86,48 +85,44 @@ def spread_chart(spread: pd.DataFrame, unit: str) -> go.Figure:
 
 
 def links_chart(links: pd.DataFrame, skills: list[str]) -> go.Figure:
-    """Correlations between skills. Those that might be zero are left blank but for a dot."""
+    """Correlations between skills. Those that might be zero are grey, with a question mark."""
     down, across = ([skill for skill in skills if skill in set(links[side])] for side in "ab")
-    texts = [
-        f"{style.wrapped(link.a)}<br>{style.wrapped(link.b)}<br>"
-        f"<b>{link.mean:+.2f}</b> (likely {link.low:+.2f} to {link.high:+.2f})"
-        for link in links.itertuples()
-    ]
-    few = len(down) <= MOST_SKILLS_WITH_NUMBERS
-    marks = links["mean"].map(lambda r: f"{r:+.2f}" if few else "+" if r > 0 else "−")
-    links = links.assign(
-        shade=links["mean"].where(links["clear"], 0),
-        mark=marks.where(links["clear"], "too early to tell" if len(down) <= 5 else "·"),
-        tip=texts,
-    )
-    cells = links.pivot(index="a", columns="b")
-    shade, mark, tip = (
-        cells[c].reindex(index=down, columns=across) for c in ("shade", "mark", "tip")
-    )
+    y, x = pd.Index(down).get_indexer(links["a"]), pd.Index(across).get_indexer(links["b"])
+    shade = np.full((len(down), len(across)), np.nan)
+    shade[y, x] = links["mean"].where(links["clear"], 0)
     shades = [style.faded(ORANGE, 0.75), style.faded(GREY, 0.12), style.faded(BLUE, 0.75)]
-    heatmap = {
+    cells = {
         "type": "heatmap",
-        "z": shade.to_numpy(float),
-        "text": mark.fillna("").to_numpy(),
-        "texttemplate": "%{text}",
-        "textfont": {"size": 13},
-        "hovertext": tip.fillna("").to_numpy(),
-        "hoverinfo": "text",
-        "hoverongaps": False,
+        "z": shade,
         "colorscale": list(zip((0, 0.5, 1), shades, strict=True)),
         "zmin": -1,
         "zmax": 1,
         "showscale": False,
+        "hoverinfo": "skip",
         "xgap": 2,
         "ygap": 2,
     }
-    headers = [style.plain(skill, 24) for skill in across]
-    xaxis = {"tickvals": list(range(len(across))), "ticktext": headers, "zeroline": False}
-    height = len(down) * (52 if few else 24) + (60 if few else 160)
-    return style.figure([heatmap], height, xaxis, {**style.rows_axis(down), "showgrid": False})
+    roomy = len(across) <= MOST_ROOMY_SKILLS
+    # A heatmap's own text ignores the page behind a translucent cell, and vanishes in the dark.
+    numbers = {
+        "x": x,
+        "y": y,
+        "mode": "text",
+        "text": links["mean"].map(f"{{:.{2 if roomy else 1}f}}".format).where(links["clear"], "?"),
+        "textfont": {"size": 14 if roomy else 11},
+        **style.tooltips(
+            f"{style.wrapped(link.a)}<br>{style.wrapped(link.b)}<br>"
+            f"<b>{link.mean:+.2f}</b> (likely {link.low:+.2f} to {link.high:+.2f})"
+            for link in links.itertuples()
+        ),
+    }
+    xaxis = {**style.rows_axis(across), "range": [-0.5, len(across) - 0.5], "side": "top"}
+    yaxis = {**style.rows_axis(down), "showgrid": False}
+    height = 60 + 52 * len(down) if roomy else 160 + 24 * len(down)
+    return style.figure([cells, numbers], height, xaxis, yaxis)
 
 
-def decimals(widths: pd.Series) -> int:
+def _decimals(widths: pd.Series) -> int:
     """Enough decimal places to tell the ends of a typical interval apart."""
     typical = widths[widths > 0].median() if (widths > 0).any() else 10
     return int(np.clip(np.ceil(-np.log10(typical / 4)), 0, 6))
@@ -165,6 +160,7 @@ def _rows(traces: list[Spec], names: pd.Series, axis_title: str, **layout: objec
         "rangemode": "tozero",
         "zeroline": True,
         "zerolinecolor": GREY,
+        "side": "top",
     }
     height = 60 + style.ROW_HEIGHT * len(names)
     return style.figure(traces, height, xaxis, style.rows_axis(names), **layout)

@@ -44,11 +44,13 @@ def questions_chart(questions: pd.DataFrame) -> go.Figure:
         + style.plain(row.skills, 36)
         for row in questions.itertuples()
     ]
-    yaxis = {**style.rows_axis(names), "ticktext": names}
+    yaxis = {**style.rows_axis(names), "ticktext": names, "showgrid": False}
     xaxis = {
         **style.PERCENT_AXIS,
         "title": style.title("Chance of a right answer"),
         "showgrid": True,
+        "side": "top",
     }
+    legend = {"orientation": "h", "x": 0, "y": 1, "xref": "container", "yanchor": "bottom"}
     height = 90 + 26 * len(questions)
-    return style.figure([gaps, *ends], height, xaxis, yaxis, legend=style.LEGEND)
+    return style.figure([gaps, *ends], height, xaxis, yaxis, legend=legend)

@@ -1,5 +1,6 @@
 """One student's story on one skill."""
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
@@ -14,8 +15,8 @@ MOST_SCORES_SHOWN = 7
 def skill_chart(record: SkillRecord) -> go.Figure:
     curve, forecast, classmates = record.curve, record.forecast, record.classmates
     traces = [
-        style.band(curve["when"], curve["low"], curve["high"], GREY, 0.16),
-        style.band(forecast["when"], forecast["low"], forecast["high"], GREY, 0.07),
+        style.band(curve["when"], curve["low"], curve["high"], GREY, 0.2),
+        style.band(forecast["when"], forecast["low"], forecast["high"], GREY, 0.1),
         _line(curve, "solid", "Trend"),
         _line(forecast, "dash", "Forecast"),
         {
@@ -36,18 +37,17 @@ def skill_chart(record: SkillRecord) -> go.Figure:
     if len(forecast):
         above = {"y": 1.1, "xanchor": "right", "showarrow": False}
         notes.append({"text": "<i>forecast</i>", "x": forecast["when"].iloc[-1], **above})
-    xaxis = style.time_axis(record.sittings["when"])
-    if curve.empty:
-        xaxis["tickvals"] = record.sittings["when"]
+    moments = [record.sittings["when"], curve["when"].head(1), forecast["when"].tail(1)]
+    xaxis = style.time_axis(pd.concat([*moments, classmates["when"]]))
     yaxis = {
         **style.PERCENT_AXIS,
-        "range": [-0.06, 1.18],
+        "range": [-0.17, 1.18],
         "dtick": 0.5,
         "showgrid": False,
-        "title": style.title("Chance the skill is mastered"),
+        "title": style.title("Chance it is mastered"),
     }
     margin = {"l": 4, "r": 28, "t": 0, "b": 4}
-    return style.figure(traces, 200, xaxis, yaxis, shapes=shapes, annotations=notes, margin=margin)
+    return style.figure(traces, 210, xaxis, yaxis, shapes=shapes, annotations=notes, margin=margin)
 
 
 def _line(curve: pd.DataFrame, dash: str, name: str) -> Spec:
@@ -74,7 +74,7 @@ def _sittings(sittings: pd.DataFrame) -> Spec:
         "y": sittings["p_mastery"],
         "mode": "markers+text",
         "text": [""] * (len(scores) - 1) + scores[-1:] if crowded else scores,
-        "textposition": "top center",
+        "textposition": np.where(sittings["p_mastery"] < 0.5, "bottom center", "top center"),
         "textfont": {"size": 11},
         "cliponaxis": False,
         "marker": {

@@ -23,6 +23,7 @@ SERIES = (
 PERCENT_AXIS: Spec = {"range": [-0.04, 1.04], "tickformat": ".0%", "dtick": 0.25, "zeroline": False}
 LEGEND: Spec = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"}
 ROW_HEIGHT = 30
+MOST_TICKS = 7.5
 
 
 def figure(traces: list[Spec], height: int, xaxis: Spec, yaxis: Spec, **layout: Any) -> go.Figure:
@@ -35,7 +36,7 @@ def figure(traces: list[Spec], height: int, xaxis: Spec, yaxis: Spec, **layout: 
         "yaxis": {**still, **yaxis},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
-        "hoverlabel": {"align": "left"},
+        "hoverlabel": {"align": "left", "bgcolor": "#1b2430", "font": {"color": "white"}},
     }
     return go.Figure(traces, {**shared, **layout})
 
@@ -63,10 +64,17 @@ def title(text: str) -> Spec:
 
 
 def time_axis(when: pd.Series) -> Spec:
-    if pd.api.types.is_datetime64_any_dtype(when):
-        years = (when.max() - when.min()).days > 365
-        return {"tickformat": "%b %Y" if years else "%-d %b", "nticks": 6, "tickangle": 0}
-    return {"nticks": 6, "zeroline": False}
+    """Ticks at the given moments themselves, less any that would crowd the next."""
+    moments = when.drop_duplicates().sort_values(ascending=False)
+    length = moments.iloc[0] - moments.iloc[-1]
+    ticks = [moments.iloc[0]]
+    for moment in moments.iloc[1:]:
+        if ticks[-1] - moment >= length / MOST_TICKS:
+            ticks.append(moment)
+    axis = {"tickvals": ticks, "tickangle": 0, "zeroline": False}
+    if isinstance(length, pd.Timedelta):
+        axis["tickformat"] = "%b %Y" if length.days > 365 else "%-d %b"
+    return axis
 
 
 def rows_axis(names: Iterable[object]) -> Spec:

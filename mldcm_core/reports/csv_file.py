@@ -2,7 +2,6 @@
 
 import codecs
 import io
-from collections.abc import Sequence
 
 import pandas as pd
 import pyarrow as pa
@@ -13,13 +12,9 @@ FORMULA_START = r"^\s*[=+\-@]"
 NEGATIVE_NUMBER = r"^-\d+(\.\d+)?$"
 
 
-def to_csv(table: pd.DataFrame, warnings: Sequence[str] = ()) -> bytes:
-    """UTF-8 text. Any `warnings` go on every row, so that no sort or filter can lose them."""
+def to_csv(table: pd.DataFrame) -> bytes:
     names = [str(name) for name in table.columns]
     columns = [_cells(column) for _, column in table.items()]
-    if warnings:
-        names.append("warning")
-        columns.append(pa.repeat(" ".join(warnings), len(table)))
     out = io.BytesIO()
     pyarrow.csv.write_csv(pa.table(columns, names=_as_text(pa.array(names)).to_pylist()), out)
     data = out.getvalue()

@@ -32,6 +32,7 @@ MEANINGS = {
     "gamma1": "A typical student's growth, in log-odds per day or unit of time.",
     "trend": "rising or falling when the whole interval says so; steady when it lies within five "
     "points of no change; otherwise too early to tell, or tested once.",
+    "warning": "Why these results should not be relied on as they are.",
     "question": "The question, named so that it is unique in the class.",
     "item": "The question's name in your file.",
     "skills": "The skills that the question is tagged with.",

@@ -11,7 +11,7 @@ from mldcm_core.results.names import conceal
 from mldcm_core.results.overview import status_grid
 from mldcm_core.results.questions import questions
 from mldcm_core.results.records import positions
-from mldcm_core.results.trust import export_warnings
+from mldcm_core.results.trust import marked
 from mldcm_core.results.view import View
 
 
@@ -26,10 +26,11 @@ class Download:
         table = self.make(view)
         if "student" in table:
             table = table[positions(table["student"], view.names.index) >= 0]
-        return conceal(view.fit, table) if view.hide_names else table
+        table = conceal(view.fit, table) if view.hide_names else table
+        return marked(table, view.fit, view.stale)
 
     def csv(self, view: View) -> bytes:
-        return to_csv(self.table(view), export_warnings(view.fit, view.stale))
+        return to_csv(self.table(view))
 
 
 GRID = Download(

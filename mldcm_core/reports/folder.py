@@ -10,7 +10,7 @@ from mldcm_core.reports.csv_file import to_csv
 from mldcm_core.results import tables
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.fit import Fit
-from mldcm_core.results.trust import export_warnings
+from mldcm_core.results.trust import marked
 
 
 def write_folder(fit: Fit, cuts: Cuts, folder: str | Path, predictions: bool = False) -> list[Path]:
@@ -30,7 +30,7 @@ def write_folder(fit: Fit, cuts: Cuts, folder: str | Path, predictions: bool = F
     # Predictions left by an earlier run would pass for this fit's.
     (folder / "predictions.csv").unlink(missing_ok=True)
     for name, table in results.items():
-        (folder / name).write_bytes(to_csv(table, export_warnings(fit)))
+        (folder / name).write_bytes(to_csv(marked(table, fit)))
     others = {"fit.json": json.dumps(fit_summary(fit, cuts), indent=2).encode() + b"\n"}
     if fit.calibration is not None:
         others["calibration.mldcm"] = fit.calibration

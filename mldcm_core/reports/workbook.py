@@ -11,37 +11,43 @@ from xlsxwriter.worksheet import Worksheet
 from mldcm_core.reports.dictionary import GRID_MEANINGS, meaning
 from mldcm_core.reports.downloads import COHORT, GRID, GROWTH, QUESTIONS, SITTINGS, STATUS
 from mldcm_core.results.cuts import MASTERED, NOT_YET
-from mldcm_core.results.trust import export_warnings, verdict
+from mldcm_core.results.trust import export_warning, verdict
 from mldcm_core.results.view import View
 
 SHEETS = (GRID, STATUS, SITTINGS, COHORT, GROWTH, QUESTIONS)
-ROWS_A_SHEET = 1_000_000
+MOST_ROWS = 200_000
+"""A longer table would take minutes to write and to open."""
 EXCEL_EPOCH = pd.Timestamp("1899-12-30")
 STATUS_COLOURS = {MASTERED: "#cfe2fa", NOT_YET: "#fbdfc2"}
 
 
 def workbook(view: View, title: str) -> bytes:
     out = io.BytesIO()
-    warnings = export_warnings(view.fit, view.stale)
     # Rows are kept in memory: the library's temporary files would put results on disk.
     with Workbook(out, {"in_memory": True}) as book:
         columns = [(GRID.title, *entry) for entry in GRID_MEANINGS.items()]
         for download in SHEETS:
             table = download.table(view)
-            for part, start in enumerate(range(0, max(len(table), 1), ROWS_A_SHEET), 1):
-                name = download.title if part == 1 else f"{download.title} {part}"
-                _add_table(book, name, table.iloc[start : start + ROWS_A_SHEET], warnings)
+            if len(table) > MOST_ROWS:
+                advice = f"These {len(table):,} rows are in {download.file}, on the Export page."
+                _add_table(book, download.title, pd.DataFrame({"too long": [advice]}), widest=120)
+            else:
+                _add_table(book, download.title, table)
             if download is not GRID:
                 columns += [(download.title, column, meaning(column)) for column in table]
         dictionary = pd.DataFrame(columns, columns=["sheet", "column", "meaning"])
-        _add_table(book, "Columns", dictionary, [], widest=120)
-        _add_table(book, "About", _about(view, title), warnings, widest=120)
+        _add_table(book, "Columns", dictionary, widest=120)
+        about = _add_table(book, "About", _about(view, title), widest=120)
+        if export_warning(view.fit, view.stale):
+            about.set_row(1, None, book.add_format({"bold": True, "font_color": "#b42318"}))
+            about.activate()
     return out.getvalue()
 
 
 def _about(view: View, title: str) -> pd.DataFrame:
     fit, cuts = view.fit, view.cuts
     facts = [
+        ("Warning", export_warning(fit, view.stale) or None),
         ("Class", title),
         ("Students", f"{len(view.names):,} of {len(fit.classroom.roster):,}"),
         ("Only the class", view.selection.class_name),
@@ -55,26 +61,19 @@ def _about(view: View, title: str) -> pd.DataFrame:
     return pd.DataFrame(facts, columns=["about", "value"]).dropna()
 
 
-def _add_table(
-    book: Workbook, name: str, table: pd.DataFrame, warnings: list[str], widest: int = 32
-) -> None:
+def _add_table(book: Workbook, name: str, table: pd.DataFrame, widest: int = 32) -> Worksheet:
     sheet = book.add_worksheet(name)
-    top = len(warnings)
-    for row, warning in enumerate(warnings):
-        sheet.write_string(
-            row, 0, warning, book.add_format({"bold": True, "font_color": "#b42318"})
-        )
     header = book.add_format({"bold": True, "bg_color": "#eef1f5", "text_wrap": True, "bottom": 1})
     for place, (title, column) in enumerate(table.items()):
         write, values, number_format = _writer(sheet, column.reset_index(drop=True).dropna())
         longest = values.str.len().max() if len(values) and write == sheet.write_string else 0
         width = min(max(longest, len(str(title)), 9) + 3, widest)
         sheet.set_column(place, place, width, book.add_format({"num_format": number_format}))
-        sheet.write_string(top, place, str(title), header)
-        for row, value in zip((values.index + top + 1).tolist(), values.tolist(), strict=True):
+        sheet.write_string(0, place, str(title), header)
+        for row, value in zip((values.index + 1).tolist(), values.tolist(), strict=True):
             write(row, place, value)
-    cells = (top, 0, top + len(table), table.shape[1] - 1)
-    sheet.freeze_panes(top + 1, 2 if name == GRID.title else 0)
+    cells = (0, 0, len(table), table.shape[1] - 1)
+    sheet.freeze_panes(1, 2 if name == GRID.title else 0)
     sheet.autofilter(*cells)
     if name == GRID.title:
         for status, colour in STATUS_COLOURS.items():
@@ -82,6 +81,7 @@ def _add_table(
             sheet.conditional_format(
                 *cells, {**rule, "format": book.add_format({"bg_color": colour})}
             )
+    return sheet
 
 
 def _writer(sheet: Worksheet, values: pd.Series) -> tuple[Callable[..., Any], pd.Series, str]:

@@ -18,6 +18,8 @@ FLAG_FROM = 0.6
 """The chance of some fault at which a question is flagged."""
 FLAT = 0.2
 """A question tells next to nothing when the skill adds less to the chance of a right answer."""
+REVERSED = -0.05
+"""And it looks wrongly keyed when the skill takes more than this away."""
 LEAST_GAIN = 0.01
 """The log-likelihood per answer by which another skill must win; in a large class, any would do."""
 
@@ -49,27 +51,30 @@ def question_flags(fit: Fit) -> pd.DataFrame:
     sound, key, flat = np.log(own @ priors.T).T + own_peak
     answers = np.bincount(seen.question, minlength=count)
     others = np.full(seen.tagged.shape, -np.inf)
-    for k, chance in enumerate(seen.mastery.T):
-        other, peak = likelihood(np.where(np.isnan(chance), seen.own, chance))
+    for k, chance in enumerate(seen.skills.T):
+        other, peak = likelihood(chance)
         rival = ~seen.tagged[:, k] & (peak - own_peak > LEAST_GAIN * answers)
         others[rival, k] = (np.log(other @ priors[0]) + peak)[rival]
     rivals = np.maximum((~seen.tagged).sum(axis=1), 1)
     tag = np.logaddexp.reduce(others, axis=1) - np.log(rivals)
 
-    faults = np.stack([key, tag, flat]) + np.log(PRIOR_FAULT)
-    any_fault = np.logaddexp.reduce(faults)
-    p_fault = np.exp(any_fault - np.logaddexp(any_fault, sound + np.log(PRIOR_SOUND)))
-    flag = np.array([WRONG_KEY, WRONG_TAG, TELLS_NOTHING])[faults.argmax(axis=0)]
-    flag = np.where(p_fault >= FLAG_FROM, flag, "")
-    better = np.array(fit.classroom.skills)[others.argmax(axis=1)]
     free = own * WITHOUT * (1 - WITHOUT) * WITH * (1 - WITH)
+    without, with_skill = free @ WITHOUT / free.sum(axis=1), free @ WITH / free.sum(axis=1)
+    any_fault = np.logaddexp.reduce([key, tag, flat]) + np.log(PRIOR_FAULT)
+    p_fault = np.exp(any_fault - np.logaddexp(any_fault, sound + np.log(PRIOR_SOUND)))
+    flag = np.select(
+        [p_fault < FLAG_FROM, tag > np.maximum(key, flat), with_skill - without < REVERSED],
+        ["", WRONG_TAG, WRONG_KEY],
+        TELLS_NOTHING,
+    )
+    better = np.array(fit.classroom.skills)[others.argmax(axis=1)]
     return pd.DataFrame(
         {
             "flag": flag,
             "better_skill": np.where(flag == WRONG_TAG, better, ""),
             "p_fault": p_fault,
-            "free_without": free @ WITHOUT / free.sum(axis=1),
-            "free_with": free @ WITH / free.sum(axis=1),
+            "free_without": without,
+            "free_with": with_skill,
         },
         index=seen.questions,
     )
@@ -87,7 +92,7 @@ def _priors() -> NDArray[np.float64]:
             bell(LOGIT_WITHOUT, -1.1, 1.0) * bell(LOGIT_WITH, 1.6, 1.0) * (gap >= FLAT),
             # Under a wrong key, those who know the skill are the least likely to be marked right.
             bell(LOGIT_WITHOUT, -0.5, 1.2) * bell(LOGIT_WITH, -2.2, 1.0) * (gap < 0),
-            bell(LOGIT_WITHOUT, 1.0, 1.8) * WITH * (1 - WITH) * (gap > -FLAT / 4) * (gap < FLAT),
+            bell(LOGIT_WITHOUT, 1.0, 1.8) * WITH * (1 - WITH) * (gap >= REVERSED) * (gap < FLAT),
         ]
     )
     return priors / priors.sum(axis=1, keepdims=True)

@@ -15,6 +15,8 @@ from mldcm_core.results.selection import Selection
 from mldcm_core.results.shares import cohort, counted_students, growth, period, share_draws
 
 PERCENTILES = {"p10": 0.1, "p25": 0.25, "p50": 0.5, "p75": 0.75, "p90": 0.9}
+ENOUGH_STUDENTS = 1_000
+"""Percentiles of a larger class are taken over evenly spaced students."""
 Aspect = Literal["start", "growth"]
 
 
@@ -29,6 +31,7 @@ def rate_spread(fit: Fit, selection: Selection) -> pd.DataFrame:
     rows = []
     for span in spans(fit).itertuples():
         students = np.flatnonzero(counted[:, span.k])
+        students = students[:: max(1, len(students) // ENOUGH_STUDENTS)]
         if span.grows and len(students):
             first, last = (fit.curves.draws(span.k, students, at) for at in (span.start, span.end))
             ordered = np.sort(np.ascontiguousarray((last - first).T), axis=-1).mean(axis=0)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.memo import per_fit
+from mldcm_core.results.selection import reading_order
 
 
 @per_fit
@@ -19,7 +20,7 @@ def display_names(fit: Fit, hidden: bool) -> pd.Series:
         return pd.Series([f"Student {n}" for n in range(1, len(order) + 1)], roster.index[order])
     names = roster["name"]
     names = names.mask(names.duplicated(keep=False), names + " (" + roster.index + ")")
-    return names.sort_values(key=lambda text: text.str.normalize("NFKD").str.casefold())
+    return names.sort_values(key=lambda text: text.map(reading_order))
 
 
 def conceal(fit: Fit, table: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """Which students a view is about."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,4 +33,10 @@ EVERYONE = Selection()
 def choices(fit: Fit, column: str) -> list[str]:
     """The roster's classes or groups; none when there is nothing to tell apart."""
     values = fit.classroom.roster[column].unique()
-    return sorted(value for value in values if value) if len(values) > 1 else []
+    return sorted(filter(None, values), key=reading_order) if len(values) > 1 else []
+
+
+def reading_order(name: str) -> str:
+    """A sort key that ignores case and accents, and puts 9 before 10."""
+    folded = unicodedata.normalize("NFKD", name).casefold()
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), folded)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.memo import per_fit
@@ -42,6 +43,12 @@ def verdict(fit: Fit) -> Verdict:
     return Verdict(fit.diagnostics.converged, float(right.mean()), thin)
 
 
-def export_warnings(fit: Fit, stale: bool = False) -> list[str]:
-    """What every file made from this fit must carry."""
-    return [PROVISIONAL] * (not fit.diagnostics.converged) + [OUT_OF_DATE] * stale
+def export_warning(fit: Fit, stale: bool = False) -> str:
+    """What every file made from this fit must say; usually nothing."""
+    return " ".join([PROVISIONAL] * (not fit.diagnostics.converged) + [OUT_OF_DATE] * stale)
+
+
+def marked(table: pd.DataFrame, fit: Fit, stale: bool = False) -> pd.DataFrame:
+    """With any warning on every row, where no sort or filter can lose it."""
+    warning = export_warning(fit, stale)
+    return table.assign(warning=warning) if warning else table

@@ -35,8 +35,8 @@ if (snapshots := session.previous_snapshots()) and not view.as_of:
 st.html(
     f'<div class="key">{blocks.status_chip(MASTERED)}{blocks.status_chip(NOT_YET)}'
     f"{blocks.chip('? Close call', 'neutral close')}{blocks.status_chip(NOT_ASSESSED)}"
-    '<span class="quiet">A percentage is the chance of mastery, not a score. '
-    "Click a student to see why.</span></div>"
+    '<span class="quiet">Percentages are chances of mastery, not scores. '
+    "Hover for more; click to see why.</span></div>"
 )
 if clicked := grid.status_grid(view):
     open_student(*clicked)

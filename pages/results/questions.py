@@ -46,7 +46,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     found = f"{text.count(len(suspects), 'question')} worth a second look"
     st.subheader(found if len(suspects) else "No question looks faulty", anchor=False)
     pages = -(-len(suspects) // CARDS_A_PAGE)
-    page = st.pagination(pages, key="flag_page") if pages > 1 else 1
+    page = st.pagination(pages, key="flag_page", width=260) if pages > 1 else 1
 shown = suspects.iloc[(page - 1) * CARDS_A_PAGE : page * CARDS_A_PAGE]
 for (row, question), card in zip(shown.iterrows(), results_frame.cards(len(shown)), strict=True):
     with card:

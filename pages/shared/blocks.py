@@ -35,8 +35,8 @@ def status_chip(status: str, close_call: bool = False) -> str:
 
 def card_heading(name: str, chip_html: str, detail: str) -> None:
     st.html(
-        f'<div class="card-heading"><h3 title="{escape(name)}">{escape(name)}</h3>{chip_html}</div>'
-        f'<p class="quiet">{escape(detail)}</p>'
+        f'<div><div class="card-heading"><h3 title="{escape(name)}">{escape(name)}</h3>{chip_html}</div>'
+        f'<p class="quiet">{escape(detail)}</p></div>'
     )
 
 

@@ -30,7 +30,7 @@ def skills_card(view: View) -> None:
         help=f"Reteach when fewer than {overview.RETEACH_BELOW:.0%} of the students assessed have "
         f"mastered a skill. From {overview.ON_TRACK_FROM:.0%}, it is on track.",
     )
-    with st.container(height=164 if len(summary) > ROWS_SHOWN else "content", border=False):
+    with st.container(height=150 if len(summary) > ROWS_SHOWN else "content", border=False):
         st.html(f'<div class="skills">{"".join(map(_skill_row, summary.itertuples()))}</div>')
 
 

@@ -9,7 +9,7 @@ from mldcm_core.results import growth, intervals, shares
 from mldcm_core.results.changes import who_moved
 from mldcm_core.results.selection import Selection, choices
 from mldcm_core.results.view import View
-from pages.shared import blocks, change_list, results_frame
+from pages.shared import blocks, change_list, results_frame, text
 
 TRENDS = {intervals.RISING: ("↑ ", "mastered"), intervals.FALLING: ("↓ ", "not-yet")}
 PAIRINGS: dict[str, tuple[growth.Aspect, growth.Aspect]] = {
@@ -47,8 +47,7 @@ def over_time(view: View) -> None:
 
 def rates(view: View) -> None:
     table = shares.growth(view.fit, view.selection)
-    period = shares.period(view.fit)[0]
-    column, unit = f"change_per_{period}", _unit(view)
+    column, unit = _rate(view)
     if table[column].isna().all():
         st.info(NEEDS_TWO)
         return
@@ -56,8 +55,8 @@ def rates(view: View) -> None:
     st.subheader("How fast the share of masters is changing", anchor=False)
     blocks.chart(charts.change_chart(table, "skill", column, unit), "rates", "Growth by skill")
     st.caption(
-        f"+10 means that 10 more students in every 100 master the skill each {period}. The bar is "
-        "the likely range; while it crosses zero, it is too early to tell."
+        "A point is one more student in every 100 with the skill. The bar is the likely range; "
+        "no rise or fall is called while it crosses zero."
     )
     st.subheader("How much students differ", anchor=False)
     spread = table[["skill"]].merge(growth.rate_spread(view.fit, view.selection))
@@ -76,6 +75,7 @@ def movers(view: View) -> None:
         second = st.selectbox("To", later, len(later) - 1, width=240)
     moved = who_moved(view.fit, view.cuts, first, second, view.selection)
     change_list.show(view, moved, "Nobody's label changed between these two.")
+    st.caption("This counts skills that the student had been assessed on by the first of the two.")
     table = growth.change_between(view.fit, first, second, view.selection)
     if len(table):
         st.subheader("The class as a whole", anchor=False)
@@ -106,8 +106,7 @@ def side_by_side(view: View) -> None:
         return
     blocks.chart(charts.comparison_chart(cohorts), "compared", "Shares of masters side by side")
     if changes["change"].notna().any():
-        column = f"change_per_{shares.period(fit)[0]}"
-        figure = charts.change_chart(changes, "part", column, _unit(view))
+        figure = charts.change_chart(changes, "part", *_rate(view))
         blocks.chart(figure, "compared_rates", "Growth side by side")
     st.caption("This describes differences without explaining them, and tends to understate them.")
 
@@ -120,19 +119,26 @@ def together(view: View) -> None:
     if links.empty:
         st.info("There are too few skills or assessments to show this yet.")
         return
-    if not links["clear"].any():
+    if links["clear"].any():
+        top = links.loc[(links["mean"].abs() * links["clear"]).idxmax()]
+        st.markdown(
+            f"The strongest link is between **{text.escape(top['a'])}** and **{text.escape(top['b'])}**."
+        )
+    else:
         st.markdown("**Too early to tell** for every pair. This takes many students and quizzes.")
     blocks.chart(
         charts.links_chart(links, view.fit.classroom.skills), "links", "Skill correlations"
     )
     st.caption(
-        f"Towards +1, {PAIRING_MEANINGS[pairing]}; towards −1, the opposite. A grey pair could be "
-        "either. These are correlations over all students, whatever the filter."
+        f"Towards +1, {PAIRING_MEANINGS[pairing]}; towards −1, the opposite. A question mark means "
+        "too early to tell. These are correlations over all students, whatever the filter."
     )
 
 
-def _unit(view: View) -> str:
-    return "points a month" if view.fit.classroom.dated else "points a unit of time"
+def _rate(view: View) -> tuple[str, str]:
+    """The growth table's column of rates, and their unit."""
+    unit = "points a month" if view.fit.classroom.dated else "points per unit of time"
+    return f"change_per_{shares.period(view.fit)[0]}", unit
 
 
 def _story(rates: pd.DataFrame, change: pd.Series) -> str:
@@ -140,6 +146,6 @@ def _story(rates: pd.DataFrame, change: pd.Series) -> str:
     if change["trend"] == intervals.TESTED_ONCE:
         return f"{last['rate']:.0%} on {last['assessment']}. Test it again to see growth."
     return (
-        f"From {first['rate']:.0%} to {last['rate']:.0%}: a change of likely "
-        f"{100 * change['change_low']:+z.0f} to {100 * change['change_high']:+z.0f} points"
-    )
+        f"From {first['rate']:.0%} to {last['rate']:.0%} mastered (likely "
+        f"{100 * change['change_low']:+z.0f} to {100 * change['change_high']:+z.0f} points)"
+    ).replace("-", "−")

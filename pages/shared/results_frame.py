@@ -52,22 +52,21 @@ def require_students(view: View) -> None:
         st.stop()
 
 
-def some_skills(skills: list[str], key: str, name: Callable[[str], str] = str) -> list[str]:
-    """All of a few skills; of many, those that the user picks, or else the first."""
+def some_skills(skills: list[str], key: str) -> list[str]:
+    """All of a few skills; of many, those that the user picks, or else a page of them."""
     if len(skills) <= MOST_SKILLS_AT_ONCE:
         return skills
     with st.container(horizontal=True, vertical_alignment="center"):
         picked = st.multiselect(
             "Skills to show",
             skills,
-            format_func=name,
             key=key,
             placeholder=f"Find among {len(skills)} skills",
             label_visibility="collapsed",
         )
         if picked:
             return picked
-        page = st.pagination(-(-len(skills) // MOST_SKILLS_AT_ONCE), key=f"{key}_page")
+        page = st.pagination(-(-len(skills) // MOST_SKILLS_AT_ONCE), key=f"{key}_page", width=260)
     return skills[(page - 1) * MOST_SKILLS_AT_ONCE : page * MOST_SKILLS_AT_ONCE]
 
 

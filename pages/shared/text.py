@@ -24,7 +24,7 @@ def count(number: float, noun: str) -> str:
 
 def listed(names: list[str], most: int = 3) -> str:
     """Such as "a, b and c", or "a, b, c and 4 more"."""
-    shown = names if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"]
+    shown = names if len(names) <= most + 1 else [*names[:most], f"{len(names) - most:,} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 

@@ -31,9 +31,11 @@ def button(fit: Fit) -> None:
         if found.thin_skills:
             names = text.escape(text.listed(list(found.thin_skills)))
             st.markdown(f"**The evidence is thin on {names}.** More questions would firm it up.")
+        notes, details = st.container(), st.expander("Diagnostics for a statistician")
+        # The warnings of a fit that did not converge are in a statistician's terms.
         for warning in fit.diagnostics.warnings:
-            st.caption(text.escape(warning))
-        with st.expander("Diagnostics for a statistician"):
+            (notes if found.converged else details).caption(text.escape(warning))
+        with details:
             _diagnostics(fit)
 
 

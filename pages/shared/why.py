@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from mldcm_core.results.cuts import whole_percent
+from mldcm_core.results.cuts import MASTERED, NOT_YET, whole_percent
 from mldcm_core.results.student import SkillRecord, answers_behind, disagreement
 from mldcm_core.results.view import View
 from pages.shared import blocks, text
@@ -29,13 +29,11 @@ def explain(view: View, record: SkillRecord) -> None:
     chip = blocks.status_chip(sitting["status"], sitting["close_call"])
     blocks.card_heading(record.skill, chip, view.names[sitting["student"]])
     steps = [
-        _step("From the rest of their record", sitting["p_before"], record.cut, "neutral"),
-        _step("With these answers too", sitting["p_mastery"], record.cut, "mastered"),
+        _step("From the rest of their record", sitting["p_before"], record.cut),
+        _step("With these answers too", sitting["p_mastery"], record.cut),
     ]
     if view.cuts.rule == "curve":
-        steps.append(
-            _step("Their curve, which you cut", sitting["p_curve"], record.cut, "mastered")
-        )
+        steps.append(_step("Their curve, which you cut", sitting["p_curve"], record.cut))
     st.html(f'<div class="shift" style="--cut: {record.cut:.0%}">{"".join(steps)}</div>')
     st.caption(
         f"Each bar is the chance that the skill is mastered; the line is your cut of "
@@ -47,7 +45,8 @@ def explain(view: View, record: SkillRecord) -> None:
     _answers(answers_behind(view.fit, sitting))
 
 
-def _step(name: str, chance: float, cut: float, tone: str) -> str:
+def _step(name: str, chance: float, cut: float) -> str:
+    tone = blocks.TONES[MASTERED if chance >= cut else NOT_YET]
     bar = f'<span class="bar"><i class="{tone}" style="width: {chance:.1%}"></i></span>'
     return f"<span>{name}</span>{bar}<b>{text.chance(chance, cut)}</b>"
 

@@ -84,7 +84,8 @@ def test_the_workbook_keeps_text_as_text_and_warns_on_every_sheet_of_results():
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert not [cell for cell in cells if cell.data_type == "f" or cell.hyperlink]
     assert set(AWKWARD_NAMES) <= {cell.value for cell in cells}
-    assert {sheet["A1"].value for sheet in book if sheet.title != "Columns"} == {PROVISIONAL}
+    assert (book.active.title, book.active["B2"].value) == ("About", PROVISIONAL)
+    assert {book[sheet.title][2][-1].value for sheet in workbooks.SHEETS} == {PROVISIONAL}
 
 
 @pytest.mark.parametrize("rule", ["mastery", "curve"])
@@ -100,10 +101,11 @@ def test_the_workbook_equals_the_tables_and_explains_every_column(rule):
             assert explained.tolist() == table.columns.tolist()
 
 
-def test_a_table_too_long_for_one_sheet_goes_on_to_the_next(monkeypatch):
-    monkeypatch.setattr(workbooks, "ROWS_A_SHEET", 5)
+def test_a_table_too_long_for_a_workbook_says_where_to_find_it(monkeypatch):
+    monkeypatch.setattr(workbooks, "MOST_ROWS", 5)
     book = book_of(View(small_fit()))
-    assert [book[name].max_row - 1 for name in ("Every sitting", "Every sitting 2")] == [5, 3]
+    assert "8 rows are in classifications.csv" in book["Every sitting"]["A2"].value
+    assert book["Skills grid"].max_row == 5
 
 
 def test_the_folder(tmp_path):

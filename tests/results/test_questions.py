@@ -6,22 +6,21 @@ from mldcm_core.results.questions import asked_on, flagged, questions
 from tests.results.known import WITH, WITHOUT, fit_of, small_fit
 
 
-def test_taking_out_an_answer_undoes_bayes_rule():
-    prior, correct = np.array([0.3, 0.3, 0.9]), np.array([1, 0, 0])
-    p_right = np.tile([0.2, 0.85], (3, 1))
-    joint = np.where(correct[:, None], p_right, 1 - p_right) * np.column_stack([1 - prior, prior])
-    after = joint[:, 1:] / joint.sum(axis=1, keepdims=True)
-    assert without_own_answer(after, p_right, correct) == pytest.approx(prior)
-
-
 @pytest.mark.parametrize("correct", [0, 1])
-def test_taking_out_an_answer_on_two_independent_skills(correct):
-    p_right = np.array([0.1, 0.3, 0.4, 0.9])
-    prior = np.outer([0.4, 0.6], [0.7, 0.3]).ravel()
-    joint = prior * (p_right if correct else 1 - p_right)
-    after = np.array([[joint[[1, 3]].sum(), joint[[2, 3]].sum()]]) / joint.sum()
-    found = without_own_answer(after, p_right[None], np.array([correct]))
-    assert found.item() == pytest.approx((prior @ p_right - 0.1) / 0.8, abs=0.01)
+@pytest.mark.parametrize("p_right", [[0.2, 0.85], [0.1, 0.3, 0.4, 0.9]], ids=["one", "two"])
+def test_taking_out_an_answer_undoes_bayes_rule_for_correlated_skills(p_right, correct):
+    profiles = np.arange(8)
+    prior = np.array([30, 5, 8, 7, 5, 10, 5, 30]) / 100
+    has, chance = profiles[:, None] >> np.arange(3) & 1, np.resize(p_right, 8)
+    posterior = prior * (chance if correct else 1 - chance)
+    drawn = np.searchsorted(posterior.cumsum() / posterior.sum(), np.arange(0.5, 64_000) / 64_000)
+    draws = np.ascontiguousarray(np.packbits(has[drawn].T, axis=-1)).view(np.uint64)
+    tagged = np.arange(3) < len(p_right) // 2
+    own, skills = without_own_answer(
+        draws[None], tagged[None], np.array([p_right]), np.array([correct])
+    )
+    assert skills[0] == pytest.approx(prior @ has, abs=1e-3)
+    assert own[0] == pytest.approx((prior @ chance - p_right[0]) / np.ptp(p_right), abs=1e-3)
 
 
 def test_each_fault_is_named_and_sound_questions_are_left_alone():

@@ -1,0 +1,207 @@
+"""The result pages, as a teacher meets them."""
+
+import io
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import click, go_to, open_sample, settle, visit, wait_for_results
+from tests.results.known import AWKWARD_NAMES, awkward_fit, small_fit
+
+PAGES = {
+    "Class": "overview",
+    "Student": "student",
+    "Growth": "growth",
+    "Cut points": "cut_points",
+    "Questions": "questions",
+    "Export": "export",
+}
+
+
+@pytest.fixture(scope="module")
+def shared_server(serve):
+    server = serve()
+    yield server
+    server.stop()
+    assert "Traceback" not in server.log, server.log
+
+
+@pytest.fixture
+def school(shared_server):
+    """A server with no classes, which saves starting one for each test."""
+    for listing in shared_server.shelf.classes():
+        shared_server.shelf.delete(listing.id)
+    return shared_server
+
+
+def main(page):
+    return page.get_by_test_id("stMain")
+
+
+def choose(page, label, option):
+    main(page).get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def each_tab(page):
+    yield
+    for tab in main(page).get_by_role("tab").all()[1:]:
+        tab.click()
+        settle(page)
+        yield
+
+
+def grid_on_screen(page):
+    """`name, skill, status, close_call, percent`, read from the words in the grid."""
+    skills = page.locator(".grid thead .skill").all_text_contents()
+    rows = page.locator(".grid tbody tr").evaluate_all(
+        """rows => rows.map(row => [row.cells[0].textContent, [...row.querySelectorAll('.chip')]
+            .map(chip => [...chip.children].map(part => part.textContent))])"""
+    )
+    cells = [
+        (name, skill, words.lower(), "?" in mark, float(percent[0][:-1]) if percent else None)
+        for name, chips in rows
+        for skill, (mark, words, *percent) in zip(skills, chips, strict=True)
+    ]
+    table = pd.DataFrame(cells, columns=["name", "skill", "status", "close_call", "percent"])
+    return table.set_index(["name", "skill"]).sort_index()
+
+
+def download(page, file):
+    with page.expect_download() as arriving:
+        page.locator(f".st-key-download_{file.replace('.', '-')} button").first.click()
+    return io.BytesIO(arriving.value.path().read_bytes())
+
+
+def test_from_the_sample_to_files_that_equal_the_screen(page, server):
+    open_sample(page, server.url)
+    standard = grid_on_screen(page)
+    for title in ("Student", "Growth", "Questions", "Cut points"):
+        go_to(page, title)
+        expect(main(page).locator(".js-plotly-plot").first).to_be_visible()
+        for _ in each_tab(page):
+            expect(page.get_by_test_id("stException")).to_have_count(0)
+
+    page.get_by_role("tab", name="Who changes label").click()
+    page.get_by_role("slider").press("End")
+    expect(main(page)).to_contain_text("cut 95%")
+    settle(page)
+    explorer = main(page).inner_text()
+    go_to(page, "Class")
+    screen = grid_on_screen(page)
+    changed = (screen["status"] != standard["status"]).sum()
+    assert changed > 0 and f"{changed} no longer mastered" in explorer
+    assert f"{(screen['status'] == 'mastered').sum()} of {len(screen)}" in explorer
+
+    go_to(page, "Export")
+    long = pd.read_csv(download(page, "current_status.csv"))
+    sheet = pd.read_excel(download(page, "results.xlsx"), "Current status", engine="openpyxl")
+    for table in (long, sheet):
+        table = table.set_index(["name", "skill"]).sort_index()
+        assert table[["status", "close_call"]].equals(screen[["status", "close_call"]])
+        assert (100 * table["p_mastery"] - screen["percent"]).abs().max() <= 1
+        assert set(table["cut"]) == {0.95}
+    grid = pd.read_csv(download(page, "grid.csv")).set_index("name").stack()
+    words = screen["status"].mask(screen["close_call"], screen["status"] + " (close call)")
+    assert grid[screen.index].tolist() == words.tolist()
+
+    server.restart()
+    for title, path in reversed(PAGES.items()):
+        visit(page, f"{server.url}/{path}")
+        expect(main(page).get_by_role("heading", level=1)).to_have_text(title)
+        expect(page.get_by_text("Hide names")).to_be_visible()
+        expect(page.get_by_role("dialog")).to_have_count(0)
+    assert grid_on_screen(page).equals(screen)
+
+    go_to(page, "Questions")
+    choose(page, "Leave out another question", "Quiz 1 · Q1.1")
+    page.locator(".st-key-leave_out button").first.click()
+    wait_for_results(page)
+    go_to(page, "Export")
+    page.get_by_text("More files").click()
+    items = set(pd.read_csv(download(page, "questions.csv"))["item"])
+    assert "Q1.2" in items and "Q1.1" not in items
+
+
+def test_names_stay_text_and_a_fit_that_did_not_converge_is_marked(page, school):
+    def check():
+        live = "a[href='b'], a[href*='a.example'], img[src='b'], .katex, b:text-is('x')"
+        assert page.locator(live).count() == 0
+        expect(main(page)).to_contain_text("These results are provisional")
+
+    school.keep(awkward_fit(converged=False))
+    visit(page, f"{school.url}/overview")
+    assert sorted(page.locator(".grid tbody th").all_text_contents()) == sorted(AWKWARD_NAMES)
+    assert page.locator(".grid thead .skill").all_text_contents() == AWKWARD_NAMES
+    buttons = page.locator(".st-key-needing_help button:visible").all_inner_texts()
+    assert len(buttons) == 5 and {name.replace("\u200b", "") for name in buttons} < {*AWKWARD_NAMES}
+    for title in PAGES:
+        go_to(page, title)
+        for _ in each_tab(page):
+            check()
+    go_to(page, "Student")
+    assert set(page.locator(".card-heading h3").all_text_contents()) == set(AWKWARD_NAMES)
+    click(page, "Why this label?")
+    expect(page.get_by_role("dialog")).to_contain_text("From the rest of their record")
+    check()
+
+
+def test_the_grid_sorts_filters_looks_back_and_opens_a_student(page, school):
+    school.keep(small_fit())
+    visit(page, f"{school.url}/overview")
+    names = page.locator(".grid tbody th")
+    page.locator(".grid thead").get_by_role("button", name="Add").click()
+    expect(names).to_have_text(["Ben", "Cy", "Ana", "Di"])
+    page.locator(".grid thead").get_by_role("button", name="Add").click()
+    expect(names).to_have_text(["Ana", "Cy", "Ben", "Di"])
+
+    choose(page, "Class", "7B")
+    expect(names).to_have_text(["Ben", "Di"])
+    choose(page, "Look back", "As of Q1")
+    ben = grid_on_screen(page).loc["Ben", "status"]
+    assert ben.to_dict() == {"Add": "mastered", "Halve": "not assessed"}
+
+    page.locator(".grid tbody").get_by_role("button", name="Ben").click()
+    expect(main(page)).to_contain_text("1 of 4 right on Q2, 31 Oct 2026")
+    settle(page)
+    main(page).get_by_text("Forecast", exact=True).click()
+    expect(main(page)).to_contain_text("Forecast for 30 Nov 2026")
+    choose(page, "Student", "Di")
+    expect(main(page)).to_contain_text("no answers yet")
+
+
+def test_hidden_names_stay_hidden_on_every_page_and_after_a_refresh(page, school):
+    school.keep(small_fit())
+    visit(page, f"{school.url}/overview")
+    page.get_by_text("Hide names").click()
+    expect(page.locator(".grid tbody th").first).to_have_text("Student 1")
+    page.locator(".grid tbody th button").first.click()
+    expect(main(page).get_by_role("heading", level=1)).to_have_text("Student")
+    settle(page)
+    page.reload()
+    settle(page)
+    for title in ("Student", "Export", "Class"):
+        go_to(page, title)
+        expect(main(page)).not_to_contain_text("Ana")
+        assert 'value="Ana"' not in main(page).inner_html()
+    expect(page.locator(".grid tbody th").first).to_have_text("Student 1")
+
+
+def test_every_page_has_an_empty_state_and_an_out_of_date_mark(page, school):
+    visit(page, f"{school.url}/export")
+    for title in PAGES:
+        go_to(page, title)
+        expect(main(page)).to_contain_text("No results yet")
+        expect(page.get_by_role("button", name="Add your first quiz")).to_be_visible()
+
+    file = school.keep(small_fit())
+    book, state = file.load()
+    file.save(replace(book, answers=book.answers.iloc[1:]), book, state)
+    visit(page, f"{school.url}/export")
+    for title in PAGES:
+        go_to(page, title)
+        expect(main(page)).to_contain_text("out of date")
+    assert pd.read_csv(download(page, "grid.csv"))["warning"].str.startswith("Out of date").all()
