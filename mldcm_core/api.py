@@ -1,5 +1,126 @@
-from mldcm_core.inference.jobs import start_fit
+"""The Python interface: `read` a class, `fit` or `score` it, then `classify` or `write`."""
+
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from mldcm_core.data.classroom import EPOCH, Classroom
+from mldcm_core.errors import InputError, MldcmError, Problem
+from mldcm_core.importers import read
+from mldcm_core.importers.files import load
+from mldcm_core.inference import jobs
+from mldcm_core.inference.calibration import read_calibration
+from mldcm_core.inference.fitting import CALIBRATE_ON
+from mldcm_core.inference.messages import Progress
+from mldcm_core.reports.folder import write_folder
+from mldcm_core.results import tables
+from mldcm_core.results.cuts import Cuts
+from mldcm_core.results.fit import Fit
+from mldcm_core.results.tables import cohort, curves, growth, predictions
+
+__all__ = [
+    "Cuts",
+    "InputError",
+    "MldcmError",
+    "classify",
+    "cohort",
+    "current_status",
+    "curves",
+    "fit",
+    "growth",
+    "predictions",
+    "read",
+    "score",
+    "write",
+]
+
+Watcher = Callable[[Progress], object] | None
 
 
-def fit(classroom, seed=0):
-    return start_fit(classroom, seed).result()
+def fit(
+    classroom: Classroom,
+    seed: int = 0,
+    *,
+    calibrate_on: int = CALIBRATE_ON,
+    progress: Watcher = None,
+) -> Fit:
+    """Estimate the model from this class. The same class and seed give the same fit.
+
+    With more than `calibrate_on` students, the model is fitted to a random sample of that many and
+    everyone is then scored.
+    """
+    if seed < 0:
+        raise InputError([Problem(f"The seed is {seed}.", "Give a whole number from 0.")])
+    if calibrate_on < 2:
+        what = f"A sample of {calibrate_on} is too small to calibrate on."
+        raise InputError([Problem(what, f"The usual size is {CALIBRATE_ON:,}.")])
+    return _wait(jobs.start_fit(classroom, seed, calibrate_on=calibrate_on), progress)
+
+
+def score(
+    answers: Any,
+    calibration: str | Path | bytes | Fit,
+    *,
+    course_start: date | str | float | None = None,
+    progress: Watcher = None,
+    **options: Any,
+) -> Fit:
+    """Score students without refitting, from a calibration file or an earlier fit.
+
+    `answers` is a class, or what `read` takes along with its `options`; the calibration supplies
+    the skills. `course_start` is when the first assessment fell due, for all students. By default
+    each student's is worked out from their own dates.
+    """
+    if isinstance(calibration, Fit):
+        calibration = calibration.calibration or b""
+    file = calibration if isinstance(calibration, bytes) else load(Path(calibration))
+    if not isinstance(answers, Classroom):
+        answers = read(answers, read_calibration(file).tags, **options)
+    start = None if course_start is None else _time(course_start, answers.dated)
+    return _wait(jobs.start_scoring(answers, file, course_start=start), progress)
+
+
+def classify(fit: Fit, cut: float | Cuts = 0.5) -> pd.DataFrame:
+    """A label for every sitting and skill that it tested."""
+    return tables.classifications(fit, _cuts(cut))
+
+
+def current_status(fit: Fit, cut: float | Cuts = 0.5) -> pd.DataFrame:
+    """Each student's latest label on each skill."""
+    return tables.current_status(fit, _cuts(cut))
+
+
+def write(
+    fit: Fit, folder: str | Path, cut: float | Cuts = 0.5, *, predictions: bool = False
+) -> list[Path]:
+    """Write the files that `mldcm fit` does."""
+    return write_folder(fit, _cuts(cut), folder, predictions)
+
+
+def _cuts(cut: float | Cuts) -> Cuts:
+    return cut if isinstance(cut, Cuts) else Cuts(cut)
+
+
+def _time(start: date | str | float, dated: bool) -> float:
+    try:
+        if dated:
+            return float((pd.Timestamp(date.fromisoformat(str(start)[:10])) - EPOCH).days)
+        return float(str(start))
+    except ValueError:
+        form = "a date such as 2026-09-07" if dated else "a number, like the answers' times"
+        what = f'The course start "{start}" cannot be read.'
+        raise InputError([Problem(what, f"Give {form}.")]) from None
+
+
+def _wait(job: jobs.Job, progress: Watcher) -> Fit:
+    try:
+        while not job.wait(0.1):
+            if progress:
+                progress(job.progress)
+    except BaseException:
+        job.cancel()
+        raise
+    return job.result()

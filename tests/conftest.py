@@ -1,19 +1,26 @@
 import os
+from pathlib import Path
 
 import pytest
 
 from mldcm_core import api
-from mldcm_core.study.classroom import sample_class
+from mldcm_core.study.classroom import sample_class, simulate_classroom
 
 
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
-    """Tests keep their hands off the user's saved classes and compiled programs."""
+    """Tests keep off the user's saved classes. MLDCM_TEST_HOME keeps compiled programs for reuse."""
+    folder = Path(os.environ.get("MLDCM_TEST_HOME") or tmp_path_factory.mktemp("home"))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv(
-            "MLDCM_HOME", os.environ.get("MLDCM_TEST_HOME") or str(tmp_path_factory.mktemp("home"))
-        )
-        yield
+        patch.setenv("MLDCM_HOME", str(folder))
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def outside_data():
+    if not Path(os.environ.get("MLDCM_DATA", "missing")).is_dir():
+        pytest.skip("MLDCM_DATA does not name the folder of public data sets")
+    return Path(os.environ["MLDCM_DATA"])
 
 
 @pytest.fixture(scope="session")
@@ -24,3 +31,13 @@ def sample():
 @pytest.fixture(scope="session")
 def sample_fit(sample):
     return api.fit(sample.classroom)
+
+
+@pytest.fixture(scope="session")
+def small():
+    return simulate_classroom(28, 3, 4, seed=11)
+
+
+@pytest.fixture(scope="session")
+def small_fit(small):
+    return api.fit(small.classroom)

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from mldcm_core.data.classroom import Classroom
 from mldcm_core.errors import FitCancelled, FitFailed
 from mldcm_core.inference import fitting
-from mldcm_core.inference.messages import Progress, WarmTask
+from mldcm_core.inference.messages import Ask, Progress, WarmTask
 from mldcm_core.inference.process import Worker, borrowed_worker
 from mldcm_core.results.fit import Fit
 
@@ -21,7 +21,7 @@ _at_once = threading.Semaphore(2)
 class Job:
     """One fit, begun on creation."""
 
-    def __init__(self, work: Callable[[fitting.Ask], Fit]) -> None:
+    def __init__(self, work: Callable[[Ask], Fit]) -> None:
         self.progress = Progress(0.0, "Waiting to start")
         self._outcome: Future[Fit] = Future()
         self._cancelled = False
@@ -33,6 +33,10 @@ class Job:
     def done(self) -> bool:
         return self._outcome.done()
 
+    def wait(self, seconds: float) -> bool:
+        """Whether the job has ended, waiting this long at most for it to."""
+        return bool(wait([self._outcome], seconds).done)
+
     def result(self, timeout: float | None = None) -> Fit:
         """Wait for the fit. Raises FitCancelled, FitFailed, InputError or TimeoutError."""
         return self._outcome.result(timeout)
@@ -43,7 +47,7 @@ class Job:
             if self._worker:
                 self._worker.kill()
 
-    def _run(self, work: Callable[[fitting.Ask], Fit]) -> None:
+    def _run(self, work: Callable[[Ask], Fit]) -> None:
         try:
             with _at_once:
                 self.progress = Progress(0.0, "Preparing the model")

@@ -112,7 +112,9 @@ def _tile(
     linked = int(rows["linked"].iloc[0])
     tile = rows.groupby(["block", "page"]).ngroup().to_numpy()
     heads = rows.iloc[np.unique(tile, return_index=True)[1]]
-    count = bucket(len(heads), max(256 // lanes >> linked - 1, 1), fine=len(heads) * lanes > 1000)
+    count = bucket(
+        len(heads), max(768 // lanes >> 2 * (linked - 1), 1), fine=len(heads) * lanes > 1000
+    )
     skill = np.zeros((count, linked), np.int32)
     bits = heads["skills"].to_numpy()[:, None] >> np.arange(len(course.skills)) & 1
     skill[: len(heads)] = np.nonzero(bits)[1].reshape(-1, linked)

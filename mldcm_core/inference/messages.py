@@ -1,12 +1,16 @@
 """What passes between the user's process and the worker: arrays and numbers, never names."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jaxtyping import Bool, Float, Int, UInt8
 from numpy import ndarray
 
 from mldcm_core.model.design import Design
+
+Ask = Callable[[object, float, float], Any]
+"""Have the worker do a task, while overall progress moves from one fraction to another."""
 
 SHARED_DRAWS = 1024
 """The most draws of the shared parameters that a calibration holds."""

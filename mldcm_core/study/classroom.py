@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import expit, ndtr
 
+from mldcm_core.errors import InputError, Problem
 from mldcm_core.study.names import SKILL_NAMES, invented_names
 from mldcm_core.study.simulation import Simulation
 
@@ -42,6 +43,9 @@ def simulate_classroom(
     day. `two_skill_questions` is per quiz. `wrong_tags` is the share of questions filed under
     another skill of their quiz. `easiness` shifts each quiz's log-odds; by default it is drawn.
     """
+    if skills > quizzes * skills_a_quiz:
+        what = f"{quizzes} quizzes of {skills_a_quiz} skills cannot cover {skills} skills."
+        raise InputError([Problem(what, "Ask for more quizzes or fewer skills.")])
     rng = np.random.default_rng(seed)
     schedule = _schedule(skills, quizzes, min(skills_a_quiz, skills))
     shifts = rng.normal(0, 0.25, quizzes) if easiness is None else easiness

@@ -26,7 +26,7 @@ class Simulation:
     def classroom(self) -> Classroom:
         return build_classroom(self.answers, self.skill_map, self.roster)
 
-    def write(self, folder: Path) -> None:
+    def write(self, folder: Path) -> list[Path]:
         folder.mkdir(parents=True, exist_ok=True)
         tables = {
             "answers": self.answers,
@@ -36,3 +36,4 @@ class Simulation:
         }
         for name, table in tables.items():
             table.to_csv(folder / f"{name}.csv", index=False)
+        return [folder / f"{name}.csv" for name in tables]

@@ -1,0 +1,40 @@
+"""The `mldcm` command. Each command imports what it needs when it runs, to start quickly."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from mldcm_core.cli.dashboard import add_app_command
+from mldcm_core.cli.fitting import add_fit_command, add_score_command
+from mldcm_core.cli.reading import add_import_command
+from mldcm_core.cli.simulating import add_simulate_command
+from mldcm_core.errors import InputError, MldcmError
+
+_BAD_INPUT, _FAILED, _INTERRUPTED = 2, 1, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="mldcm", description="Skill mastery and growth from the quizzes a class already takes."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    add_app_command(commands)
+    add_fit_command(commands)
+    add_score_command(commands)
+    add_import_command(commands)
+    add_simulate_command(commands)
+    args = parser.parse_args(arguments)
+    try:
+        args.run(args)
+    except MldcmError as error:
+        print(error, file=sys.stderr)
+        return _BAD_INPUT if isinstance(error, InputError) else _FAILED
+    except BrokenPipeError:
+        return _FAILED
+    except OSError as error:
+        print(f"{error.filename or 'mldcm'}: {error.strerror or error}.", file=sys.stderr)
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        print("Cancelled.", file=sys.stderr)
+        return _INTERRUPTED
+    return 0
