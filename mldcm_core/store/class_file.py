@@ -3,7 +3,8 @@
 import hashlib
 import json
 import sqlite3
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -30,6 +31,14 @@ class ChangedElsewhere(StoreError):
             "This class was changed in another tab, so your last change was not saved. "
             "You now see the class as it stands. Make the change again if you still want it."
         )
+
+
+@contextmanager
+def _decoding(message: str) -> Iterator[None]:
+    try:
+        yield
+    except (KeyError, ValueError, TypeError, OSError, EOFError) as error:
+        raise StoreError(message) from error
 
 
 @dataclass(frozen=True)
@@ -65,6 +74,7 @@ class ClassFile:
         with self.database.transaction() as db:
             return _state(db)
 
+    @_decoding("This class's file is damaged. Restore a backup.")
     def load(self) -> tuple[Gradebook, State]:
         with self.database.transaction() as db:
             settings, state = _settings(db), _state(db)
@@ -165,19 +175,17 @@ class ClassFile:
     def backup(self) -> bytes:
         return self.database.contents()
 
+    @_decoding("This file is damaged. Try an earlier backup.")
     def verify(self) -> None:
         """Read everything once, and refuse a class that is damaged anywhere."""
-        try:
-            self.load()
-            self.fit()
-            for snapshot in self.snapshots():
-                snapshot.load_sittings()
-            with self.database.transaction() as db:
-                for stated, data in db.execute("SELECT sha256, data FROM parts"):
-                    if hashlib.sha256(data).hexdigest() != stated:
-                        raise ValueError("checksum")
-        except (KeyError, ValueError, TypeError, OSError, EOFError) as error:
-            raise StoreError("This file is damaged. Try an earlier backup.") from error
+        with self.database.transaction() as db:
+            for stated, data in db.execute("SELECT sha256, data FROM parts"):
+                if hashlib.sha256(data).hexdigest() != stated:
+                    raise ValueError("checksum")
+        self.load()
+        self.fit()
+        for snapshot in self.snapshots():
+            snapshot.load_sittings()
 
 
 def _settings(db: sqlite3.Connection) -> dict[str, Any]:
@@ -229,6 +237,7 @@ def _write_book(db: sqlite3.Connection, book: Gradebook, before: Gradebook | Non
     db.executemany("INSERT OR REPLACE INTO parts VALUES (?, ?, ?)", rows)
 
 
+@_decoding("The saved results can't be read. Your scores are safe: work the results out again.")
 def _fit(db: sqlite3.Connection) -> Fit | None:
     files = dict(db.execute("SELECT name, data FROM results"))
     return decode_fit(files) if files else None

@@ -126,17 +126,16 @@ if sources or rosters or map_file or calibration:
             else f"An answer is right with {controls.CREDIT_RULES[draft.credit]}. "
             "You can change that under Quizzes."
         )
-    if not saving and not unsettled:
-        fitting.warm_up_for(draft)
-    if saving and (
-        session.edit(lambda _: draft, "Added.") if own_class else session.create_class(named)
-    ):
-        st.session_state.update(batch=batch + 1, incoming={})
-        if draft.is_ready:
-            fitting.start()
-        elif len(draft.untagged):
-            st.switch_page(session.SKILLS_PAGE)
+    if saving:
+        if session.edit(lambda _: draft, "Added.") if own_class else session.create_class(named):
+            st.session_state.update(batch=batch + 1, incoming={})
+            if draft.is_ready:
+                fitting.start()
+            elif len(draft.untagged):
+                st.switch_page(session.SKILLS_PAGE)
         st.rerun()
+    if not unsettled:
+        fitting.warm_up_for(draft)
 else:
     for column, (title, text) in zip(st.columns(3), STEPS.items(), strict=True):
         column.markdown(f"**{title}**  \n:gray[{text}]")

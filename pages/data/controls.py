@@ -29,7 +29,7 @@ def heading(title: str, caption: str) -> None:
         if opened and opened.undo:
             st.button("Undo", icon=":material/undo:", on_click=session.undo, type="tertiary")
         if opened and opened.book.is_ready and not opened.run:
-            if opened.state.basis != opened.state.fitted_basis:
+            if opened.fit is None or session.is_stale():
                 label = "Update results" if opened.fit else "Get results"
                 st.button(label, type="primary", on_click=fitting.start)
             elif st.button("See results"):

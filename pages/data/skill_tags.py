@@ -16,18 +16,18 @@ def _choose_quiz(book: Gradebook) -> str:
     """The teacher's choice, until a change sends them on to the next quiz that needs tags."""
     left = quizzes.summary(book)["untagged"]
     waiting = list(left.index[left > 0])
-    quiz, had = st.session_state.get("tagging", (None, 0))
+    quiz, had = st.session_state.get("tagging_quiz", (None, 0))
     if quiz not in left.index or (
         waiting and not left[quiz] and (had or "quiz" not in st.session_state)
     ):
         quiz = waiting[0] if waiting else left.index[-1]
-    st.session_state["tagging"] = quiz, left[quiz]
+    st.session_state["tagging_quiz"] = quiz, left[quiz]
     st.session_state["quiz"] = quiz
     st.selectbox(
         "Quiz",
         left.index,
         key="quiz",
-        on_change=lambda: st.session_state.update(tagging=(st.session_state["quiz"], 0)),
+        on_change=lambda: st.session_state.update(tagging_quiz=(st.session_state["quiz"], 0)),
         width=300,
     )
     return quiz

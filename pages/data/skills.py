@@ -28,7 +28,7 @@ advice = importers.advise(tagging.counted_tags(book))
 tag_tab, list_tab, link_tab, map_tab, advice_tab = st.tabs(
     ["Tag questions", "Skill list", "Repeated questions", "Skill map file", "Advice"]
 )
-with tag_tab:
+with tag_tab, st.container(key="tagging"):
     if suggestions:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(

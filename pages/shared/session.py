@@ -114,13 +114,17 @@ def catch_up() -> None:
             opened.book, state = opened.file.load()
             opened.undo = None
         opened.state = state
-        if opened.results_seen != (state.snapshot, state.erasures):
-            outcome = opened.run.outcome if opened.run else None
-            opened.fit = outcome[0] if outcome and outcome[1] == state else opened.file.fit()
-            opened.earlier = opened.file.snapshots()[1 if opened.fit else 0 :]
-            opened.results_seen = state.snapshot, state.erasures
     except StoreError as error:
         here.open, here.error = None, error
+        return
+    if opened.results_seen != (state.snapshot, state.erasures):
+        opened.results_seen, opened.fit = (state.snapshot, state.erasures), None
+        outcome = opened.run.outcome if opened.run else None
+        try:
+            opened.fit = outcome[0] if outcome and outcome[1] == state else opened.file.fit()
+            opened.earlier = opened.file.snapshots()[1 if opened.fit else 0 :]
+        except StoreError as error:
+            here.error = error
 
 
 def edit(

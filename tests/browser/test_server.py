@@ -22,7 +22,7 @@ def test_two_visitors_are_isolated(serve, visitor):
     server.shelf.create(Gradebook("The owner's class"))
     first, second = visitor(), visitor()
     visit(first, server.url)
-    expect(first.get_by_text("This visit only")).to_be_visible()
+    expect(first.get_by_text("This server saves nothing")).to_be_visible()
     create_class(first, "Alder")
     upload(first, "Quiz results", exports.canvas())
     click(first, "Add to class")
@@ -54,7 +54,7 @@ def test_once_reached_through_a_proxy_the_server_shows_saved_classes_to_nobody(s
     for page in (visitor(extra_http_headers={"X-Forwarded-For": "127.0.0.1"}), direct):
         visit(page, server.url)
         expect(page.get_by_text(WELCOME)).to_be_visible()
-        expect(page.get_by_text("This visit only")).to_be_visible()
+        expect(page.get_by_text("This server saves nothing")).to_be_visible()
 
 
 @pytest.mark.parametrize(

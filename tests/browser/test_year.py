@@ -19,6 +19,7 @@ def tag_quiz(page, quiz):
     for numbers, skill in (("1-3", "Fractions"), ("4-6", "Ratio")):
         page.get_by_role("textbox", name="Questions").fill(numbers)
         choose(page, "Skill", skill)
+        page.keyboard.press("Escape")
         click(page, "Tag")
 
 
