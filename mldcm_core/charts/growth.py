@@ -90,7 +90,7 @@ def links_chart(links: pd.DataFrame, skills: list[str]) -> go.Figure:
     y, x = pd.Index(down).get_indexer(links["a"]), pd.Index(across).get_indexer(links["b"])
     shade = np.full((len(down), len(across)), np.nan)
     shade[y, x] = links["mean"].where(links["clear"], 0)
-    shades = [style.faded(ORANGE, 0.75), style.faded(GREY, 0.12), style.faded(BLUE, 0.75)]
+    shades = [style.faded(ORANGE, 0.6), style.faded(GREY, 0.12), style.faded(BLUE, 0.6)]
     cells = {
         "type": "heatmap",
         "z": shade,

@@ -20,13 +20,11 @@ def questions_chart(questions: pd.DataFrame) -> go.Figure:
         "mode": "lines",
         "line": {"color": style.faded(GREY, 0.4), "width": 4},
         "hoverinfo": "skip",
-        "showlegend": False,
     }
     ends = [
         {
             "x": chances,
             "y": rows,
-            "name": name,
             "mode": "markers",
             "marker": {"color": colour, "symbol": symbol, "size": 11},
             **style.tooltips(
@@ -51,6 +49,5 @@ def questions_chart(questions: pd.DataFrame) -> go.Figure:
         "showgrid": True,
         "side": "top",
     }
-    legend = {"orientation": "h", "x": 0, "y": 1, "xref": "container", "yanchor": "bottom"}
-    height = 90 + 26 * len(questions)
-    return style.figure([gaps, *ends], height, xaxis, yaxis, legend=legend)
+    height = 60 + 26 * len(questions)
+    return style.figure([gaps, *ends], height, xaxis, yaxis)

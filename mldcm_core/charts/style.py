@@ -64,17 +64,16 @@ def title(text: str) -> Spec:
 
 
 def time_axis(when: pd.Series) -> Spec:
-    """Ticks at the given moments themselves, less any that would crowd the next."""
+    """Dates are ticked on the given days themselves, less any that would crowd the next."""
     moments = when.drop_duplicates().sort_values(ascending=False)
-    length = moments.iloc[0] - moments.iloc[-1]
-    ticks = [moments.iloc[0]]
+    ticks, length = [moments.iloc[0]], moments.iloc[0] - moments.iloc[-1]
+    if not isinstance(length, pd.Timedelta):
+        return {"zeroline": False, **({"nticks": 6} if length else {"tickvals": ticks})}
     for moment in moments.iloc[1:]:
         if ticks[-1] - moment >= length / MOST_TICKS:
             ticks.append(moment)
-    axis = {"tickvals": ticks, "tickangle": 0, "zeroline": False}
-    if isinstance(length, pd.Timedelta):
-        axis["tickformat"] = "%b %Y" if length.days > 365 else "%-d %b"
-    return axis
+    spelling = "%b %Y" if length.days > 365 else "%-d %b"
+    return {"tickvals": ticks, "tickangle": 0, "tickformat": spelling}
 
 
 def rows_axis(names: Iterable[object]) -> Spec:

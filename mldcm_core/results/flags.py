@@ -62,8 +62,9 @@ def question_flags(fit: Fit) -> pd.DataFrame:
     without, with_skill = free @ WITHOUT / free.sum(axis=1), free @ WITH / free.sum(axis=1)
     any_fault = np.logaddexp.reduce([key, tag, flat]) + np.log(PRIOR_FAULT)
     p_fault = np.exp(any_fault - np.logaddexp(any_fault, sound + np.log(PRIOR_SOUND)))
+    reversed_ = (key > flat) & (with_skill - without < REVERSED)
     flag = np.select(
-        [p_fault < FLAG_FROM, tag > np.maximum(key, flat), with_skill - without < REVERSED],
+        [p_fault < FLAG_FROM, tag > np.maximum(key, flat), reversed_],
         ["", WRONG_TAG, WRONG_KEY],
         TELLS_NOTHING,
     )

@@ -6,7 +6,7 @@ import streamlit as st
 from mldcm_core.charts.questions import questions_chart
 from mldcm_core.results.cuts import whole_percent
 from mldcm_core.results.flags import TELLS_NOTHING, WRONG_KEY, WRONG_TAG
-from mldcm_core.results.questions import asked_on, flagged, questions
+from mldcm_core.results.questions import asked_on, askings, flagged, questions
 from pages.shared import blocks, results_frame, session, text
 
 FLAGS = {
@@ -71,10 +71,11 @@ if picture.open:
     with picture:
         assessment = st.selectbox(
             "Assessment",
-            view.fit.classroom.assessments.index[::-1],
+            askings(view.fit)["assessment"].unique()[::-1],
             width=300,
             label_visibility="collapsed",
         )
+        blocks.key_line(("diamond", "Without the skill"), ("dot", "With the skill"))
         figure = questions_chart(asked_on(view.fit, assessment))
         blocks.chart(figure, "questions", "Chance of a right answer with and without the skill")
         st.caption("The wider the gap, the more a question says about its skill.")

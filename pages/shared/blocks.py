@@ -11,6 +11,7 @@ from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED, NOT_YET
 
 MARKS = {MASTERED: "✓", NOT_YET: "○", NOT_ASSESSED: "–"}
 TONES = {MASTERED: "mastered", NOT_YET: "not-yet", NOT_ASSESSED: "neutral"}
+LONG_TEXT = 30
 
 
 def chart(figure: go.Figure, key: str, alt: str) -> None:
@@ -20,7 +21,11 @@ def chart(figure: go.Figure, key: str, alt: str) -> None:
 def table(columns: dict[str, pd.Series], percent: tuple[str, ...] = (), **options: Any) -> None:
     """A sortable table, which shows text as text. `percent` columns hold whole percentages."""
     config = {name: st.column_config.NumberColumn(format="%d%%") for name in percent}
-    st.dataframe(pd.DataFrame(columns), hide_index=True, column_config=config, **options)
+    frame = pd.DataFrame(columns)
+    for name, values in frame.select_dtypes("str").items():
+        if values.str.len().max() > LONG_TEXT:
+            config[name] = st.column_config.TextColumn(width="medium")
+    st.dataframe(frame, hide_index=True, column_config=config, **options)
 
 
 def chip(text: str, tone: str) -> str:
@@ -34,10 +39,8 @@ def status_chip(status: str, close_call: bool = False) -> str:
 
 
 def card_heading(name: str, chip_html: str, detail: str) -> None:
-    st.html(
-        f'<div><div class="card-heading"><h3 title="{escape(name)}">{escape(name)}</h3>{chip_html}</div>'
-        f'<p class="quiet">{escape(detail)}</p></div>'
-    )
+    heading = f'<h3 title="{escape(name)}">{escape(name)}</h3>{chip_html}'
+    st.html(f'<div class="card-heading">{heading}<p class="quiet">{escape(detail)}</p></div>')
 
 
 def key_line(*entries: tuple[str, str]) -> None:

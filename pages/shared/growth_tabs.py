@@ -121,9 +121,8 @@ def together(view: View) -> None:
         return
     if links["clear"].any():
         top = links.loc[(links["mean"].abs() * links["clear"]).idxmax()]
-        st.markdown(
-            f"The strongest link is between **{text.escape(top['a'])}** and **{text.escape(top['b'])}**."
-        )
+        a, b = text.escape(top["a"]), text.escape(top["b"])
+        st.markdown(f"The strongest link is between **{a}** and **{b}**.")
     else:
         st.markdown("**Too early to tell** for every pair. This takes many students and quizzes.")
     blocks.chart(

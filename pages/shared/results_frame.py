@@ -26,6 +26,11 @@ def open_results(title: str, promise: str) -> View:
         _nothing_yet(promise)
         st.stop()
     verdict.warning(fit)
+    if session.cuts().rule == "curve":
+        st.caption(
+            "Labels and their percentages follow each student's curve alone. "
+            "Switch this off under Cut points, For a statistician."
+        )
     return View(fit, session.cuts(), hide_names=hidden, stale=session.is_stale())
 
 

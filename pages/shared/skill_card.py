@@ -22,7 +22,9 @@ def forecast_picker(view: View) -> float | None:
         return None
     first, last = view.fit.classroom.when(pd.Series(reach))
     if not view.fit.classroom.dated:
-        return st.number_input("To", first, last, last, label_visibility="collapsed", width=140)
+        return st.number_input(
+            "To", first, last, last, (last - first) / 10, label_visibility="collapsed", width=140
+        )
     chosen = st.date_input("To", last, first, last, label_visibility="collapsed", width=140)
     return (pd.Timestamp(chosen) - EPOCH).days if chosen else None
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mldcm_core.results.fit import Fit
+from mldcm_core.results.questions import flagged, questions
 from mldcm_core.results.trust import verdict
 from pages.shared import blocks, text
 
@@ -26,8 +27,12 @@ def button(fit: Fit) -> None:
         )
         st.markdown(
             f"**About {text.chance(found.accuracy)} of current labels should be right** at a cut "
-            "of 50%, if the answer keys and skill tags are. The Questions page checks those."
+            "of 50%, if the answer keys and skill tags are."
         )
+        if suspects := len(flagged(questions(fit))):
+            st.markdown(
+                f"**Look again at {text.count(suspects, 'question')}** on the Questions page."
+            )
         if found.thin_skills:
             names = text.escape(text.listed(list(found.thin_skills)))
             st.markdown(f"**The evidence is thin on {names}.** More questions would firm it up.")
@@ -43,7 +48,7 @@ def warning(fit: Fit) -> None:
     if not fit.diagnostics.converged:
         st.warning(
             "These results are provisional: the calculation did not settle, so treat labels and "
-            "growth as rough. More answers usually fix this.",
+            "growth as rough.",
             icon=":material/warning:",
         )
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from mldcm_core.results.cuts import Cuts
 from tests.browser.driving import click, go_to, open_sample, settle, visit, wait_for_results
 from tests.results.known import AWKWARD_NAMES, awkward_fit, small_fit
 
@@ -171,6 +172,31 @@ def test_the_grid_sorts_filters_looks_back_and_opens_a_student(page, school):
     expect(main(page)).to_contain_text("Forecast for 30 Nov 2026")
     choose(page, "Student", "Di")
     expect(main(page)).to_contain_text("no answers yet")
+
+
+def test_a_skills_own_cut_the_suggested_cut_and_the_papers_rule(page, school):
+    def ana():
+        go_to(page, "Class")
+        return grid_on_screen(page).loc["Ana", "status"].tolist()
+
+    file = school.keep(small_fit())
+    visit(page, f"{school.url}/cut_points")
+    choose(page, "Cut for", "Halve")
+    page.get_by_role("slider").press("Home")
+    expect(main(page)).to_contain_text("With a cut of their own: Halve (5%)")
+    assert ana() == ["mastered", "mastered"]
+
+    go_to(page, "Cut points")
+    choose(page, "Cut for", "All skills")
+    page.get_by_role("tab", name="Help me choose").click()
+    click(page, "Use 67%")
+    page.get_by_role("tab", name="For a statistician").click()
+    page.get_by_text("Label from the curve alone").click()
+    expect(main(page)).to_contain_text("follow each student's curve alone")
+    assert file.load()[0].cuts == Cuts(0.67, {"Halve": 0.05}, "curve")
+    assert ana() == ["not yet", "mastered"]
+    go_to(page, "Student")
+    expect(main(page)).to_contain_text("chance that the curve is above the cut")
 
 
 def test_hidden_names_stay_hidden_on_every_page_and_after_a_refresh(page, school):
