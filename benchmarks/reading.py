@@ -50,8 +50,10 @@ def wide_table(students: int, quizzes: int = QUIZZES) -> pd.DataFrame:
     return sittings.join(pd.DataFrame(scores, columns=ITEMS))
 
 
-def write_long(path: Path, students: int) -> None:
-    table = wide_table(students).melt(["student", "assessment", "time"], ITEMS, "item", "score")
+def write_long(path: Path, students: int, quizzes: int = QUIZZES) -> None:
+    table = wide_table(students, quizzes).melt(
+        ["student", "assessment", "time"], ITEMS, "item", "score"
+    )
     table = table.sort_values("student", kind="stable")
     path.write_bytes(to_csv(table).replace(b'"', b""))
 
@@ -112,6 +114,8 @@ def cases(folder: Path, quick: bool) -> Iterator[tuple[str, Path, bool]]:
     yield "workbook of 1,000 MB unpacked", book, True
     write_crowd(text, 10_000_000)
     yield "tidy CSV, 10,000,000 students", text, True
+    write_long(text, MAX_STUDENTS + 1, quizzes=4)
+    yield "tidy CSV, 100,001 students", text, True
     write_wide(text, 5 * MAX_STUDENTS)
     yield "wide CSV, 500,000 students", text, True
     write_workbook(book, MAX_STUDENTS + 1, quizzes=1, questions=5)
@@ -128,10 +132,13 @@ def timings(quick: bool = False) -> list[Timing]:
                 command + ["--capped"] * capped,
                 cwd=Path(__file__).parents[1],
                 capture_output=True,
-                check=True,
+                check=False,
             )
             size = path.stat().st_size / 2**20
-            results.append(Timing(case, file_mb=size, **json.loads(done.stdout)))
+            died = dict.fromkeys(("seconds", "cpu_seconds", "peak_mb"), np.nan)
+            failure = died | {"answers": 0, "outcome": f"CRASHED with status {done.returncode}"}
+            figures = failure if done.returncode else json.loads(done.stdout)
+            results.append(Timing(case, file_mb=size, **figures))
     return results
 
 

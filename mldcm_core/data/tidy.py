@@ -7,11 +7,10 @@ import pandas as pd
 
 from mldcm_core.data.dates import read_dates
 from mldcm_core.data.headers import find_columns
-from mldcm_core.data.limits import MAX_STUDENTS
+from mldcm_core.data.limits import MAX_STUDENTS, too_many_students
 from mldcm_core.data.numbers import read_numbers, read_scores
 from mldcm_core.data.problems import FILE, ROW, Findings, located, quoted
 from mldcm_core.data.text import as_text, one_spelling, where
-from mldcm_core.errors import InputError, Problem
 
 REQUIRED = ("student", "assessment", "item", "score")
 OPTIONAL = ("date", "time", "max_score", "attempt", "name", "class", "group")
@@ -55,9 +54,7 @@ def check_student_count(students: pd.Series, file: str) -> None:
     for start in range(0, len(students), _BATCH) if len(students) > MAX_STUDENTS else ():
         seen.update(students.iloc[start : start + _BATCH].unique().tolist())
         if len(seen - {""}) > MAX_STUDENTS:
-            what = f"There are more than {MAX_STUDENTS:,} students, which is the limit."
-            remedy = "Fit a sample of them, then score the rest from its calibration, in parts."
-            raise InputError([Problem(what, remedy, file)])
+            raise too_many_students(file)
 
 
 def check_identities(table: pd.DataFrame, findings: Findings) -> None:

@@ -1,30 +1,23 @@
 """From a file's bytes to grids of text: CSV, pasted cells, workbooks and zips of them."""
 
-import csv
 import io
 import re
 import zipfile
 import zlib
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import NoReturn
 
-import charset_normalizer
 import pandas as pd
 
-from mldcm_core.data.limits import MAX_FILE_BYTES
 from mldcm_core.data.text import cell_text
-from mldcm_core.errors import InputError, Problem
+from mldcm_core.errors import InputError
+from mldcm_core.importers.delimited import read_delimited
+from mldcm_core.importers.refusals import SAVE_AGAIN, check_extent, check_size, refuse
 
 FILE_TYPES = ("csv", "tsv", "txt", "xlsx", "xls", "ods", "zip")
 
-_SAMPLE_CHARACTERS = 1_000_000
-_MAX_COLUMNS = 16_384
-_MAX_TEXT_CELLS = 120_000_000
 _MAX_SHEET_CELLS = 20_000_000
-_SAVE_AGAIN = "Export it again, or open it in a spreadsheet and save it as .xlsx or CSV."
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,13 +36,9 @@ class Sheet:
         return self.file if self.alone else f'{self.file}, sheet "{self.title}"'
 
 
-def refuse(file: str, what: str, remedy: str) -> NoReturn:
-    raise InputError([Problem(what, remedy, file)])
-
-
 def load(path: Path) -> bytes:
     try:
-        _check_size(path.stat().st_size, path.name)
+        check_size(path.stat().st_size, path.name)
         return path.read_bytes()
     except OSError as error:
         refuse(str(path), f"The file can't be opened ({error.strerror}).", "Check the path.")
@@ -64,37 +53,26 @@ def open_sheets(data: bytes, name: str) -> list[Sheet]:
 
 
 def _sheets(data: bytes, name: str, inside_zip: bool) -> list[Sheet]:
-    _check_size(len(data), name)
+    check_size(len(data), name)
     if data.startswith(b"PK\x03\x04"):
         try:
             return _zip_sheets(data, name, inside_zip)
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
-            refuse(name, "The file is damaged or has a password.", _SAVE_AGAIN)
+            refuse(name, "The file is damaged or has a password.", SAVE_AGAIN)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         return _workbook_sheets(data, name)
-    return _text_sheets(data, name)
-
-
-def _check_size(size: int, name: str, state: str = "") -> None:
-    if size > MAX_FILE_BYTES:
-        what = f"The file is over the limit of {MAX_FILE_BYTES // 2**20} MB{state}."
-        refuse(name, what, "Split it into several files, such as one for each assessment.")
-
-
-def _check_extent(rows: int, columns: int, most: int, name: str) -> None:
-    if columns > _MAX_COLUMNS or rows * columns > most:
-        what = f"The table spans {rows:,} rows and {columns:,} columns, which is too many to read."
-        refuse(name, what, "Delete stray cells outside the table, or split it into several files.")
+    cells = read_delimited(data, name)
+    return [] if cells is None else [Sheet(name, "", cells)]
 
 
 def _zip_sheets(data: bytes, name: str, inside_zip: bool) -> list[Sheet]:
     archive = zipfile.ZipFile(io.BytesIO(data))
-    _check_size(_unpacked(archive), name, " when unpacked")
+    check_size(_unpacked(archive), name, " when unpacked")
     members = archive.namelist()
     if {"[Content_Types].xml", "xl/workbook.xml", "content.xml"} & set(members):
         for member in members:
             if member.startswith("xl/worksheets/") and member.endswith(".xml"):
-                _check_extent(*_declared_extent(archive, member), _MAX_SHEET_CELLS, name)
+                check_extent(*_declared_extent(archive, member), _MAX_SHEET_CELLS, name)
         return _workbook_sheets(data, name)
     paths = [PurePosixPath(member) for member in members]
     tables = {
@@ -108,7 +86,7 @@ def _zip_sheets(data: bytes, name: str, inside_zip: bool) -> list[Sheet]:
         _unpacked(zipfile.ZipFile(io.BytesIO(part))) if part.startswith(b"PK\x03") else len(part)
         for part in tables.values()
     )
-    _check_size(sum(sizes), name, " when unpacked")
+    check_size(sum(sizes), name, " when unpacked")
     repeats = Counter(path.name for path in tables)
     return [
         sheet
@@ -152,67 +130,16 @@ def _workbook_sheets(data: bytes, name: str) -> list[Sheet]:
             if about.visible == calamine.SheetVisibleEnum.Visible:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 if sheet.end is not None:
-                    _check_extent(sheet.end[0] + 1, sheet.end[1] + 1, _MAX_SHEET_CELLS, name)
+                    check_extent(sheet.end[0] + 1, sheet.end[1] + 1, _MAX_SHEET_CELLS, name)
                     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
                     grids[about.name] = _text_grid(rows)
     except (InputError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # On some damaged files the reader panics, which is no Exception.
-        refuse(name, "The file is damaged, has a password or is no spreadsheet.", _SAVE_AGAIN)
+        refuse(name, "The file is damaged, has a password or is no spreadsheet.", SAVE_AGAIN)
     return [Sheet(name, title, grid, len(grids) == 1) for title, grid in grids.items()]
 
 
 def _text_grid(rows: list[list]) -> pd.DataFrame:
     columns = (pd.Series(map(cell_text, cells), dtype="str") for cells in zip(*rows, strict=True))
     return pd.DataFrame(dict(enumerate(columns)))
-
-
-def _text_sheets(data: bytes, name: str) -> list[Sheet]:
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
-    if match is None or data.startswith(b"%PDF"):
-        refuse(name, "The file is not a table that can be read.", _SAVE_AGAIN)
-    text = str(match).replace("\0", "")
-    del match
-    if not text.strip():
-        return []
-    sample = text[:_SAMPLE_CHARACTERS]
-    try:
-        separator = max("\t,;|", key=lambda mark: _regularity(sample, mark))
-        rows = list(_records(sample, separator))
-        width = max(map(len, rows)) + 1
-        _check_extent(max(text.count("\n"), text.count("\r")), width, _MAX_TEXT_CELLS, name)
-        encoded = io.BytesIO(text.encode())
-        del text
-        cells = pd.read_csv(
-            encoded,
-            sep=separator,
-            header=None,
-            names=range(width),
-            dtype={column: _storage(rows, column) for column in range(width)},
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-        )
-    except (csv.Error, ValueError) as error:
-        line = re.search(r"(?:line|row) (\d+)", str(error))
-        what = "A quotation mark is not closed, or a row has more cells than the header"
-        refuse(name, f"{what}{f', near row {line[1]}' if line else ''}.", _SAVE_AGAIN)
-    return [Sheet(name, "", cells)]
-
-
-def _records(sample: str, separator: str) -> "csv._reader":
-    return csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
-
-
-def _regularity(sample: str, separator: str) -> tuple[int, int]:
-    """How many rows this separator cuts into the same number of cells, and that number."""
-    widths = Counter(len(row) for row in islice(_records(sample[:100_000], separator), 200))
-    return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
-
-
-def _storage(rows: list[list[str]], column: int) -> str:
-    """Categories are several times quicker and smaller, unless few values repeat."""
-    distinct = {row[column] for row in rows if column < len(row)}
-    return "category" if len(distinct) * 2 < len(rows) > 2000 else "str"

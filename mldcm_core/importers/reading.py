@@ -17,12 +17,13 @@ from mldcm_core.data.text import combine, constant, either, from_codes, one_spel
 from mldcm_core.data.tidy import check_identities, typed_columns
 from mldcm_core.errors import Problem
 from mldcm_core.importers import settle
-from mldcm_core.importers.files import open_sheets, refuse
+from mldcm_core.importers.files import open_sheets
 from mldcm_core.importers.identities import distinguish
 from mldcm_core.importers.layouts.extract import Extract
 from mldcm_core.importers.marking import mark
 from mldcm_core.importers.options import Interview, Options, Query
 from mldcm_core.importers.recognise import Found, extract_sheets, extract_table
+from mldcm_core.importers.refusals import refuse
 from mldcm_core.importers.stacking import concatenate
 from mldcm_core.importers.table import Table
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from mldcm_core.data.limits import PastLimit
 from mldcm_core.data.numbers import number
 from mldcm_core.data.problems import quoted
 from mldcm_core.data.text import where, words
@@ -72,9 +73,6 @@ def extract_sheets(sheets: Sequence[Sheet], interview: Interview) -> list[Found]
         if isinstance(found := results[sheet][0], InputError):
             raise found
         usable = {sheet: (found, results[sheet][1])}
-    for found, _ in results.values():
-        if isinstance(found, InputError) and "limit" in str(found):
-            raise found
     for _, own in usable.values():
         interview.findings.problems += own.findings.problems
         interview.findings.notes += own.findings.notes
@@ -90,6 +88,8 @@ def _attempt(tables: list[Table], interview: Interview) -> tuple[Found | InputEr
     own = Interview(interview.options)
     try:
         return extract_table(tables, own), own
+    except PastLimit:
+        raise
     except InputError as error:
         return error, own
 
@@ -160,10 +160,12 @@ def _generic(table: Table, interview: Interview) -> Found:
 def _flag_strays(table: Table, after: int, interview: Interview) -> None:
     """A number under no header has usually slipped, as 0,5 does in a file cut at commas."""
     for position in range(after + 1, len(table.headers)):
-        if not table.headers[position]:
+        if table.headers[position]:
+            continue
+        if (stray := where(table.column(position), lambda c: not math.isnan(number(c)))).any():
             interview.findings.flag(
                 pd.DataFrame(table.sources()),
-                where(table.column(position), lambda cell: not math.isnan(number(cell))),
+                stray,
                 "There is a number in a column with no header.",
                 "Name the column, or check that the row's cells have not slipped.",
             )

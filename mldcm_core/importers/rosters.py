@@ -8,9 +8,10 @@ import pandas as pd
 from mldcm_core.data.problems import FILE, ROW, Findings, quoted
 from mldcm_core.data.roster import listed_students, one_row_each
 from mldcm_core.data.text import folded, is_summary, where
-from mldcm_core.importers.files import Sheet, load, open_sheets, refuse
+from mldcm_core.importers.files import Sheet, load, open_sheets
 from mldcm_core.importers.layouts import oneroster, roles
 from mldcm_core.importers.reading import DETAILS
+from mldcm_core.importers.refusals import refuse
 from mldcm_core.importers.table import Table, candidates
 
 COLUMNS = ["student", *DETAILS]

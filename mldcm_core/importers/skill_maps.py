@@ -6,7 +6,8 @@ from mldcm_core.data.headers import find_columns
 from mldcm_core.data.problems import Findings
 from mldcm_core.data.questions import SkillIndex, question_name
 from mldcm_core.data.skill_map import skill_rows
-from mldcm_core.importers.files import open_sheets, refuse
+from mldcm_core.importers.files import open_sheets
+from mldcm_core.importers.refusals import refuse
 from mldcm_core.importers.table import Table, candidates
 
 

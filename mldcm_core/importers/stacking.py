@@ -7,7 +7,7 @@ import pandas as pd
 
 from mldcm_core.data.problems import FILE
 from mldcm_core.data.text import constant, from_codes, labels_of
-from mldcm_core.importers.files import refuse
+from mldcm_core.importers.refusals import refuse
 
 
 def concatenate(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -12,9 +12,10 @@ import pandas as pd
 from mldcm_core.data.headers import squeezed
 from mldcm_core.data.problems import FILE, ROW
 from mldcm_core.data.text import as_text, clean, constant, where
+from mldcm_core.importers.delimited import HEADER_DEPTH
 from mldcm_core.importers.files import Sheet
 
-_HEADER_DEPTH = 40
+_FURNITURE = re.compile(r"[-=_*:\s]*|# .*|```\w*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,14 +90,10 @@ class Table:
         position = next(i for i, header in enumerate([*self.headers, "?"]) if header)
         if position == len(self.headers) or self.body.empty:
             return self
-        marks = self.body[position]
-        if not isinstance(marks.dtype, pd.CategoricalDtype):
-            marks = marks.astype("str").fillna("")
-        pattern = rf"\s*(#.*|```.*|[-=_*:\s]*|{re.escape(self.headers[position])})\s*"
-        if isinstance(marks.dtype, pd.CategoricalDtype):
-            suspect = where(as_text(marks), re.compile(pattern).fullmatch)
-        else:
-            suspect = marks.str.fullmatch(pattern).to_numpy(bool)
+        codes, first_cells = pd.factorize(self.body[position], use_na_sentinel=False)
+        starts = pd.Series(first_cells).astype("str").fillna("").str.strip()
+        odd = starts.str[:1].isin(["", *"#`-=_*:"]) | (starts == self.headers[position])
+        suspect = odd.to_numpy()[codes]
         if not suspect.any():
             return self
         rows = self.only(suspect)
@@ -104,7 +101,7 @@ class Table:
         for other, header in enumerate(self.headers):
             cells = rows.column(other)
             repeated &= (cells == header).to_numpy()
-            blank &= where(cells, re.compile(r"[-=_*:\s]*|# .*|```\w*").fullmatch)
+            blank &= where(cells, _FURNITURE.fullmatch)
         keep = np.ones(len(self.body), bool)
         keep[suspect] = ~(blank | repeated)
         return self.only(keep)
@@ -112,7 +109,7 @@ class Table:
 
 def candidates(sheet: Sheet) -> Iterator[Table]:
     """The sheet with each of its first rows taken as the header, leaving out titles."""
-    top = [[clean(cell) for cell in row] for row in sheet.cells.head(_HEADER_DEPTH).to_numpy()]
+    top = [[clean(cell) for cell in row] for row in sheet.cells.head(HEADER_DEPTH).to_numpy()]
     numbered = sheet.cells.set_axis(range(1, len(sheet.cells) + 1))
     filled = [sum(map(bool, row)) for row in top]
     usual = np.median([count for count in filled if count] or [0])

@@ -19,6 +19,7 @@ from mldcm_core.importers import (
     Options,
     apply_matches,
     assemble,
+    delimited,
     match_students,
     read,
     read_file,
@@ -219,6 +220,15 @@ def test_too_many_students_are_refused():
     text = "student,Q1\n" + "".join(f"{n},1\n" for n in range(100_001))
     with pytest.raises(InputError, match="more than 100,000 students"):
         read_file(text.encode(), "crowd.csv")
+
+
+def test_a_file_read_in_parts_equals_one_read_whole(monkeypatch):
+    rows = (f"s{n // 9},q,{n},{n % 9},{n % 2}" for n in range(3000))
+    data = "\n".join(["Title", "student,assessment,time,item,score", *rows]).encode()
+    whole = read_file(data, "year.csv").table
+    monkeypatch.setattr(delimited, "_CELLS_AT_ONCE", 4000)
+    pd.testing.assert_frame_equal(read_file(data, "year.csv").table, whole)
+    assert len(whole) == 3000
 
 
 def test_a_far_cell_is_refused_but_far_formatting_is_not():

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import io
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -187,6 +188,15 @@ def test_workbook_with_a_sheet_for_each_quiz_and_its_map_and_roster(tmp_path):
     assert classroom.answers["student"].tolist() == ["007", "007", "012", "012", "007"]
     assert classroom.tags["question"].tolist() == ["Quiz 1: Q1", "Quiz 1: Q2", "Quiz 2: Q1"]
     assert classroom.when(classroom.assessments).dt.month.tolist() == [3, 4]
+
+
+@pytest.mark.parametrize("name", ["quiz.xls", "quiz.ods"])
+def test_older_and_open_workbooks(name):
+    path = Path(__file__).parents[1] / "fixtures" / "formats" / "workbooks" / name
+    table = read_file(path.read_bytes(), name).table
+    assert table["student"].tolist() == ["007", "007", "12", "12"]
+    assert table["score"].tolist() == [1, 0.5, 0, 1]
+    assert set(table["date"]) == {pd.Timestamp("2026-03-04")}
 
 
 def test_a_quiz_sheet_that_cannot_be_read_is_named():

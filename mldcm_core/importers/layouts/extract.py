@@ -13,7 +13,8 @@ from mldcm_core.data.dates import read_dates
 from mldcm_core.data.problems import ROW
 from mldcm_core.data.text import combine, constant, either, from_codes, labels_of
 from mldcm_core.data.tidy import check_student_count
-from mldcm_core.importers.files import FILE_TYPES, refuse
+from mldcm_core.importers.files import FILE_TYPES
+from mldcm_core.importers.refusals import refuse
 from mldcm_core.importers.table import Table
 
 Cells: TypeAlias = pd.Series | str

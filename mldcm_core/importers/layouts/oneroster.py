@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from mldcm_core.importers.files import refuse
+from mldcm_core.importers.refusals import refuse
 from mldcm_core.importers.table import Table
 
 FILES = ("users.csv", "enrollments.csv", "classes.csv", "roles.csv")
