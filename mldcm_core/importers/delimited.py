@@ -20,7 +20,7 @@ HEADER_DEPTH = 40
 """How many rows down the header may be."""
 
 _SAMPLE_BYTES = 1_000_000
-_CELLS_AT_ONCE = 4_000_000
+_CELLS_AT_ONCE = 2_000_000
 _MAX_CELLS = 150_000_000
 
 
@@ -41,14 +41,14 @@ def read_delimited(data: bytes, name: str) -> pd.DataFrame | None:
             sep=separator,
             header=None,
             names=range(width),
-            dtype={column: _storage(rows, column) for column in range(width)},
+            dtype=object,  # With "category", pandas reads 007 as 7.
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
             low_memory=False,
             chunksize=_CELLS_AT_ONCE // width,
         )
-        return _joined(list(_counting_students(parts, rows, name)))
+        return _joined(list(_counting_students(map(_compact, parts), rows, name)))
     except (csv.Error, ValueError) as error:
         line = re.search(r"(?:line|row) (\d+)", str(error))
         what = "A quotation mark is not closed, or a row has more cells than the header"
@@ -74,10 +74,15 @@ def _regularity(sample: str, separator: str) -> tuple[int, int]:
     return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
 
 
-def _storage(rows: list[list[str]], column: int) -> str:
-    """Categories are several times quicker and smaller, unless few values repeat."""
-    distinct = {row[column] for row in rows if column < len(row)}
-    return "category" if len(distinct) * 2 < len(rows) > 2000 else "str"
+def _compact(part: pd.DataFrame) -> pd.DataFrame:
+    """Categories are several times quicker and smaller than text, unless few values repeat."""
+    columns = {}
+    for column, cells in part.items():
+        codes, values = pd.factorize(cells.to_numpy())
+        texts = pd.Index(values, dtype="str")
+        repeats = len(texts) * 2 < len(cells)
+        columns[column] = pd.Categorical.from_codes(codes, texts) if repeats else texts.take(codes)
+    return pd.DataFrame(columns, part.index)
 
 
 def _counting_students(
@@ -101,11 +106,14 @@ def _joined(parts: list[pd.DataFrame]) -> pd.DataFrame:
     if len(parts) == 1:
         return parts[0]
     columns = {}
-    for column, kind in parts[0].dtypes.items():
+    for column in list(parts[0]):
         pieces = [part.pop(column) for part in parts]
-        if isinstance(kind, pd.CategoricalDtype):
-            texts = [p.cat.rename_categories(p.cat.categories.astype("str")) for p in pieces]
-            columns[column] = pd.Series(union_categoricals(texts))
+        # The last part may be too short for its values to repeat.
+        if all(isinstance(piece.dtype, pd.CategoricalDtype) for piece in pieces[:-1]):
+            pieces[-1] = pieces[-1].astype("category")
+            columns[column] = pd.Series(union_categoricals(pieces))
         else:
-            columns[column] = pd.concat(pieces, ignore_index=True)
+            columns[column] = pd.concat(
+                [piece.astype("str") for piece in pieces], ignore_index=True
+            )
     return pd.DataFrame(columns, copy=False)

@@ -223,12 +223,12 @@ def test_too_many_students_are_refused():
 
 
 def test_a_file_read_in_parts_equals_one_read_whole(monkeypatch):
-    rows = (f"s{n // 9},q,{n},{n % 9},{n % 2}" for n in range(3000))
+    rows = (f"{n // 9:05},q,{n},{n % 9},{n % 2}" for n in range(3000))
     data = "\n".join(["Title", "student,assessment,time,item,score", *rows]).encode()
     whole = read_file(data, "year.csv").table
     monkeypatch.setattr(delimited, "_CELLS_AT_ONCE", 4000)
     pd.testing.assert_frame_equal(read_file(data, "year.csv").table, whole)
-    assert len(whole) == 3000
+    assert len(whole) == 3000 and whole["student"].iloc[-1] == "00333"
 
 
 def test_a_far_cell_is_refused_but_far_formatting_is_not():
