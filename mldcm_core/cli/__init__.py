@@ -8,6 +8,7 @@ from mldcm_core.cli.dashboard import add_app_command
 from mldcm_core.cli.fitting import add_fit_command, add_score_command
 from mldcm_core.cli.reading import add_import_command
 from mldcm_core.cli.simulating import add_simulate_command
+from mldcm_core.cli.studying import add_study_command
 from mldcm_core.errors import InputError, MldcmError
 
 _BAD_INPUT, _FAILED, _INTERRUPTED = 2, 1, 130
@@ -23,6 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     add_score_command(commands)
     add_import_command(commands)
     add_simulate_command(commands)
+    add_study_command(commands)
     args = parser.parse_args(arguments)
     try:
         args.run(args)

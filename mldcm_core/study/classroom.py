@@ -59,7 +59,7 @@ def simulate_classroom(
         for skill in range(skills)
     ]
 
-    answers, tags, truth = [], [], []
+    answers, tags, questions, truth = [], [], [], []
     for quiz, tested in enumerate(schedule):
         title = f"Quiz {quiz + 1}"
         share = first + rise * [_progress(schedule, skill, quiz) for skill in range(skills)]
@@ -79,12 +79,17 @@ def simulate_classroom(
             "score": right[present].ravel() * 1,
         }
         answers.append(pd.DataFrame(sheet))
-        for item, need in zip(items, needs, strict=True):
+        for item, need, *logits in zip(items, needs, without, with_skill, strict=True):
+            questions += [(item, names[skill], *logits) for skill in need]
             others = [skill for skill in tested if skill not in need]
             filed = [rng.choice(others)] if others and rng.random() < wrong_tags else need
             tags += [(item, names[skill]) for skill in filed]
         for skill in tested:
-            states = {"skill": names[skill], "mastered": mastered[:, skill] * 1}
+            states = {
+                "skill": names[skill],
+                "mastered": mastered[:, skill] * 1,
+                "share": share[skill],
+            }
             truth.append(pd.DataFrame({"student": ids, "assessment": title} | states))
 
     roster = {
@@ -97,6 +102,7 @@ def simulate_classroom(
         skill_map=pd.DataFrame(tags, columns=["item", "skill"]),
         roster=pd.DataFrame(roster),
         truth=pd.concat(truth, ignore_index=True),
+        questions=pd.DataFrame(questions, columns=["item", "skill", "without", "with"]),
     )
 
 

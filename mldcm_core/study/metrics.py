@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from mldcm_core.results.fit import Fit
 from mldcm_core.study.simulation import Simulation
@@ -26,6 +26,12 @@ def kappa(chance: ArrayLike, truth: ArrayLike) -> float:
 
 def brier(chance: ArrayLike, truth: ArrayLike) -> float:
     return float(np.mean((np.asarray(chance) - np.asarray(truth)) ** 2))
+
+
+def log_loss(chance: ArrayLike, truth: ArrayLike) -> NDArray[np.float64]:
+    """Of each prediction."""
+    chance = np.asarray(chance, float)
+    return -np.log(np.where(np.asarray(truth) == 1, chance, 1 - chance))
 
 
 def calibration_bins(chance: ArrayLike, truth: ArrayLike) -> list[list[float]]:

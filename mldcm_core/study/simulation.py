@@ -21,6 +21,8 @@ class Simulation:
     """One `student, assessment, skill, mastered` row per skill tested, absent students too."""
     parameters: dict[str, float] = field(default_factory=dict)
     """True values, named as in a fit's `parameters`."""
+    questions: pd.DataFrame | None = None
+    """One `item, skill, without, with` row for each true tag, with the question's log-odds."""
 
     @cached_property
     def classroom(self) -> Classroom:

@@ -37,7 +37,9 @@ def test_a_student_alone_gets_the_result_they_get_in_company(small, small_fit, s
 
 @pytest.mark.parametrize("course_start", [None, "2027-09-10"])
 def test_next_years_class_gets_the_same_results(small, small_fit, scored, course_start):
-    fit = api.score(later(small.answers, 364), small_fit, course_start=course_start)
+    fit = api.score(
+        later(small.answers, 364), small_fit, course_start=course_start, roster=small.roster
+    )
     assert differences(fit.sittings, scored.sittings).max() == 0
     assert set(fit.sittings["time"] - scored.sittings["time"]) == {364}
     np.testing.assert_array_equal(api.curves(fit)["p_curve"], api.curves(scored)["p_curve"])

@@ -15,8 +15,7 @@ from mldcm_core.inference.layout import lay_out
 from mldcm_core.inference.posterior import summarise
 from mldcm_core.inference.refresh import refresh
 from mldcm_core.model.longitudinal import log_likelihood, model
-
-pytestmark = pytest.mark.filterwarnings("ignore:.*rng_key.*")
+from mldcm_core.model.mastery import infer_mastery, sum_out
 
 
 def random_class(seed, students=5, skills=4, apart=False):
@@ -27,10 +26,10 @@ def random_class(seed, students=5, skills=4, apart=False):
     needs += [[skill] for skill in range(skills)]
     tags = [(f"q{number}", f"k{skill}") for number, need in enumerate(needs) for skill in need]
     rows = []
-    for quiz in range(6 if apart else 3):
+    for quiz in range(4 if apart else 3):
         asked = range(len(needs)) if quiz == 0 else rng.choice(len(needs), 3, replace=False)
         for student in range(students):
-            if apart and student // 32 != quiz % 3:
+            if apart and student // 32 != quiz:
                 continue
             for retake in range(rng.choice([0, 1, 2], p=[0.15, 0.7, 0.15]) if student else 1):
                 time = 10 * quiz + 3 * retake + rng.random()
@@ -64,7 +63,7 @@ def enumerate_sitting(rows, course, logits, lines):
 
 
 @pytest.mark.parametrize(
-    "shape", [{"seed": 1}, {"seed": 2, "skills": 7}, {"seed": 3, "students": 96, "apart": True}]
+    "shape", [{"seed": 1}, {"seed": 2, "skills": 7}, {"seed": 3, "students": 128, "apart": True}]
 )
 def test_likelihood_and_mastery_equal_enumeration(shape):
     coded = encode(random_class(**shape))
@@ -92,8 +91,6 @@ def test_likelihood_and_mastery_equal_enumeration(shape):
 
 
 def test_the_written_out_gradient_is_the_true_one():
-    from mldcm_core.model.mastery import infer_mastery, sum_out
-
     rng = np.random.default_rng(0)
     for linked in (1, 3):
         arguments = rng.normal(0, 8, (2, 2**linked - 1, 6)), rng.normal(0, 8, (2, linked, 6))
@@ -121,9 +118,9 @@ def test_the_move_between_transitions_keeps_the_posterior():
     answers["assessment"] = answers["time"]
     tags = pd.DataFrame({"item": range(skills), "skill": [f"k{k}" for k in range(skills)]})
     design = lay_out(encode(build_classroom(answers, tags))).design
-    trace = handlers.trace(handlers.seed(model, 0)).get_trace(design)
-    logits, growth = handlers.seed(model, 0)(design)
-    (tiles,), z, rng = design.tiles, trace["_z"]["value"], np.random.default_rng(0)
+    (tiles,), rng = design.tiles, np.random.default_rng(0)
+    z = rng.standard_normal((2 + 2 * skills, design.seated.size), np.float32)
+    logits, growth = jax.jit(handlers.substitute(handlers.seed(model, 0), {"_z": z}))(design)
     level, slope = np.asarray(growth.lines).reshape(2, skills, -1)[:, tiles.skill]
     mastered = rng.random(level.shape) < expit(level + slope * tiles.time)
     table = np.asarray(logits)[tiles.entry][..., None]

@@ -1,0 +1,1 @@
+"""Evidence that the labels can be trusted. `python -m benchmarks.validation [PART...]`"""
