@@ -33,7 +33,7 @@ def skill_picker(skills: list[str]) -> str | None:
 
 def slider(cuts: Cuts, skill: str | None) -> float:
     cut = cuts.of(skill) if skill else cuts.default
-    st.session_state["cut"] = round(100 * cut)
+    _show("cut", round(100 * cut))
     st.slider(
         "Call it mastered when the chance is at least",
         CUT_PERCENTS[0],
@@ -75,7 +75,7 @@ def rule_switch(cuts: Cuts) -> None:
         rule: Rule = "curve" if st.session_state["curve_rule"] else "mastery"
         _save(Cuts(cuts.default, cuts.by_skill, rule))
 
-    st.session_state["curve_rule"] = cuts.rule == "curve"
+    _show("curve_rule", cuts.rule == "curve")
     st.toggle("Label from the curve alone, as the paper does", key="curve_rule", on_change=switch)
     st.caption(
         "Pan, Qin and Kingston (2020) cut the height of each student's growth curve. By default "
@@ -89,6 +89,12 @@ def earlier_cuts() -> Cuts:
     """The cuts before the user's last change to this class, or else the standard ones."""
     of_class, cuts = st.session_state.get("earlier_cuts", (None, None))
     return cuts if of_class == session.class_name() else Cuts()
+
+
+def _show(key: str, saved: object) -> None:
+    """Set a widget only if it differs: setting it always would undo a move still on its way."""
+    if st.session_state.get(key) != saved:
+        st.session_state[key] = saved
 
 
 def _save(cuts: Cuts) -> None:
