@@ -101,7 +101,7 @@ def link(book: Gradebook, questions: Sequence[str]) -> Gradebook:
         raise refusal(what, "Choose at most one question from each quiz.")
     rows = dict(book.links.to_numpy()) | dict.fromkeys(members, min(members))
     skills_of = dict(zip(asked["question"], asked["skills"], strict=True))
-    skills = next(filter(None, map(skills_of.get, questions)), [])
+    skills: list[str] = next(filter(None, map(skills_of.get, questions)), [])
     book = replace(book, links=text_table(["question", "link"], sorted(rows.items())))
     return ignore(set_tags(book, {min(members): skills}), members, members <= book.ignored)
 

@@ -54,6 +54,15 @@ def widget_key(name: str) -> str:
     return f"{name}/{opened.file.id}/{opened.state.revision}" if opened else name
 
 
+def saver(change: Callable[[Gradebook], Gradebook], done: str) -> Callable[[], None]:
+    """A widget's callback that makes this change."""
+
+    def save() -> None:
+        session.edit(change, done)
+
+    return save
+
+
 def saving_grid(
     name: str,
     table: pd.DataFrame,

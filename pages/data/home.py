@@ -48,8 +48,9 @@ def ways_to_start() -> None:
         st.text_input(
             "Class name", key="new_class", placeholder="Year 7 maths", label_visibility="collapsed"
         )
-        kind = "secondary" if session.gradebook() else "primary"
-        st.form_submit_button("Create class", type=kind, on_click=create)
+        st.form_submit_button(
+            "Create class", type="secondary" if session.gradebook() else "primary", on_click=create
+        )
     with sample:
         st.subheader("Look around first", anchor=False)
         st.write(

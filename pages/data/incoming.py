@@ -157,7 +157,7 @@ def _who(
         lambda student: names.get(student, "Someone new"),
         key=f"{key}/who/{match.label}",
         placeholder=f"{names[match.candidates[0]]}?" if match.candidates else "Choose",
-        width=220,
+        width=200,
     )
 
 

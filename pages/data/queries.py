@@ -11,6 +11,7 @@ from mldcm_core.importers import Query, Reading
 from pages.shared.text import escape
 
 _FEW = 4
+_USUAL_ROLES = ("student", "name", "date", "item", "score")
 
 
 def ask(reading: Reading, key: str) -> dict[str, Any]:
@@ -137,19 +138,26 @@ def _columns(query: Query, preview: pd.DataFrame, key: str) -> Any:
     with st.expander(
         "Which column is which?", expanded=needed, type="default" if needed else "compact"
     ):
-        st.caption(escape(query.text))
+        st.markdown(escape(query.text))
         st.dataframe(preview.head(5), hide_index=True, placeholder="", row_height=28)
         roles = {role: label for role, label in query.subjects.items() if role != "questions"}
-        with st.container(horizontal=True):
-            for role, label in roles.items():
-                index = headers.index(found[role]) if found.get(role) in headers else None
-                chosen[role] = st.selectbox(
-                    label, headers, index, key=f"{key}/{role}", placeholder="None", width=170
-                )
+        usual = st.container(horizontal=True, vertical_alignment="bottom")
+        rare = st.expander("More kinds of column", type="compact").container(horizontal=True)
+        for role, label in roles.items():
+            index = headers.index(found[role]) if found.get(role) in headers else None
+            chosen[role] = (usual if role in _USUAL_ROLES or role in found else rare).selectbox(
+                label, headers, index, key=f"{key}/{role}", placeholder="None", width=165
+            )
         if "questions" in query.subjects:
             default = [header for header in found.get("questions", ()) if header in headers]
             label = query.subjects["questions"]
-            chosen["questions"] = st.multiselect(label, headers, default, key=f"{key}/questions")
+            chosen["questions"] = st.multiselect(
+                label,
+                headers,
+                default,
+                key=f"{key}/questions",
+                placeholder="Every column of scores",
+            )
     changed = {r: pick for r, pick in chosen.items() if (pick or None) != (found.get(r) or None)}
     return changed or None
 

@@ -9,7 +9,6 @@ import streamlit as st
 from mldcm_core.store import quizzes
 from mldcm_core.store.gradebook import Gradebook
 from pages.data import controls
-from pages.shared import session
 
 controls.heading("Quizzes", "To replace a quiz, or add late papers, add its newer export.")
 book = controls.need_answers("There is no quiz in this class yet.")
@@ -65,8 +64,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     st.button(
         "Remove this quiz",
         icon=":material/delete:",
-        on_click=session.edit,
-        args=[partial(quizzes.remove, quiz=quiz), f"{quiz} removed. Undo is at the top."],
+        on_click=controls.saver(
+            partial(quizzes.remove, quiz=quiz), f"{quiz} removed. Undo is at the top."
+        ),
     )
     st.space("stretch")
     key = controls.widget_key("credit")
@@ -76,7 +76,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         list(controls.CREDIT_RULES).index(book.credit),
         controls.CREDIT_RULES.__getitem__,
         key=key,
-        on_change=lambda: session.edit(partial(replace, credit=st.session_state[key]), "Saved."),
+        on_change=controls.saver(lambda b: replace(b, credit=st.session_state[key]), "Saved."),
         width=290,
     )
 

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from mldcm_core.data.problems import Undecided
 from mldcm_core.errors import InputError, MldcmError
 from pages.shared import access, session
 from pages.shared.text import escape
@@ -9,11 +10,16 @@ from pages.shared.text import escape
 
 def show_error(error: MldcmError) -> None:
     if isinstance(error, InputError) and len(error.problems) > 1:
-        problems = [f"- {escape(problem)}" for problem in error.problems]
-        text = "\n".join([f"**{len(problems)} things need fixing**\n", *problems])
+        lines = [f"- {escape(problem)}" for problem in error.problems]
+        text = "\n".join([f"**{len(lines)} things need fixing**\n", *lines])
     else:
         text = escape(error)
     st.error(text, icon=":material/error:")
+    problems = error.problems if isinstance(error, InputError) else ()
+    if any(isinstance(p, Undecided) and p.option == "set_aside" for p in problems):
+        st.page_link(
+            "pages/data/quizzes.py", label="Set a quiz aside", icon=":material/event_note:"
+        )
 
 
 def sidebar() -> None:
@@ -48,6 +54,7 @@ def news() -> None:
         )
     if here.error:
         show_error(here.error)
+        st.toast("That did not go through. The top of the page says why.", icon=":material/error:")
     if here.notice:
         st.toast(escape(here.notice), icon=":material/check:")
     here.error = here.notice = None

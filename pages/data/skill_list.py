@@ -51,8 +51,10 @@ def _rename_or_merge(book: Gradebook) -> None:
 
     with st.container(horizontal=True):
         st.button("Merge" if len(chosen) > 1 else "Rename", on_click=merge)
-        remove = [partial(tagging.remove_skills, skills=chosen), "Removed. Undo is at the top."]
-        st.button("Remove", on_click=session.edit, args=remove, icon=":material/delete:")
+        remove = controls.saver(
+            partial(tagging.remove_skills, skills=chosen), "Removed. Undo is at the top."
+        )
+        st.button("Remove", on_click=remove, icon=":material/delete:")
 
 
 def map_file(book: Gradebook) -> None:

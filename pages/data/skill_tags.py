@@ -8,7 +8,6 @@ from mldcm_core.data.problems import counted
 from mldcm_core.store import quizzes, tagging
 from mldcm_core.store.gradebook import Gradebook
 from pages.data import controls
-from pages.shared import session
 from pages.shared.text import escape
 
 
@@ -57,6 +56,8 @@ def tag_questions(book: Gradebook) -> None:
         table,
         change,
         disabled=["number", "label", *(["skills"] if book.calibration else [])],
+        height=min(len(table) + 1, 25) * 30 + 3,
+        row_height=30,
         column_config={
             "number": st.column_config.NumberColumn("No.", width=45),
             "label": st.column_config.TextColumn("Question", width=380),
@@ -70,8 +71,8 @@ def tag_questions(book: Gradebook) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             lack = "unknown to the calibration" if book.calibration else "still to tag"
             st.markdown(f"**{counted(len(waiting), 'question')} {lack}** in this class.")
-            leave_out = [partial(tagging.ignore, questions=waiting), "Left out."]
-            st.button("Leave them out", on_click=session.edit, args=leave_out, type="tertiary")
+            leave_out = controls.saver(partial(tagging.ignore, questions=waiting), "Left out.")
+            st.button("Leave them out", on_click=leave_out, type="tertiary")
 
 
 def _tag_several(book: Gradebook, questions: list[str]) -> None:
@@ -90,9 +91,11 @@ def _tag_several(book: Gradebook, questions: list[str]) -> None:
         select_all=False,
         placeholder="Choose one, or type a new one",
     )
-    kind = "primary" if len(book.untagged) else "secondary"
     st.button(
-        "Tag", type=kind, on_click=session.edit, args=[change, "Tagged."], disabled=not picked
+        "Tag",
+        type="primary" if len(book.untagged) else "secondary",
+        on_click=controls.saver(change, "Tagged."),
+        disabled=not picked,
     )
 
 
@@ -106,10 +109,16 @@ def link_questions(book: Gradebook, suggestions: list[tuple[str, ...]]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         key = controls.widget_key("link")
         chosen = st.multiselect(
-            "The same question", labels, None, labels.__getitem__, key, select_all=False
+            "The same question",
+            labels,
+            None,
+            labels.__getitem__,
+            key,
+            select_all=False,
+            placeholder="Choose it on each quiz",
         )
-        link = [partial(tagging.link, questions=chosen), "Linked."]
-        st.button("Link", on_click=session.edit, args=link, disabled=len(chosen) < 2)
+        link = controls.saver(partial(tagging.link, questions=chosen), "Linked.")
+        st.button("Link", on_click=link, disabled=len(chosen) < 2)
     linked = [tuple(group) for _, group in book.links.groupby("link")["question"]]
     for title, groups, action, change in (
         ("These look the same", suggestions, "Link", tagging.link),
@@ -120,5 +129,5 @@ def link_questions(book: Gradebook, suggestions: list[tuple[str, ...]]) -> None:
         for group in groups:
             with st.container(horizontal=True, vertical_alignment="center", border=True):
                 st.markdown("  \n".join(escape(labels[q]) for q in group), width="stretch")
-                args = [partial(change, questions=group), f"{action}ed."]
-                st.button(action, f"{action}/{group}", on_click=session.edit, args=args)
+                save = controls.saver(partial(change, questions=group), f"{action}ed.")
+                st.button(action, f"{action}/{group}", on_click=save)

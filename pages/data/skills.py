@@ -9,7 +9,6 @@ from mldcm_core import importers
 from mldcm_core.data.problems import counted
 from mldcm_core.store import tagging
 from pages.data import controls, skill_list, skill_tags
-from pages.shared import session
 from pages.shared.text import escape
 
 controls.heading("Skills", "Say which skill each question tests. Most questions need just one.")
@@ -18,8 +17,10 @@ book = controls.need_answers("Add a quiz first, and its questions will be listed
 if book.calibration:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.info("This class is scored from a calibration, which sets its skills and tags.")
-        stop = [partial(replace, calibration=None), "The class will be fitted on its own answers."]
-        st.button("Stop using the calibration", on_click=session.edit, args=stop)
+        stop = controls.saver(
+            partial(replace, calibration=None), "The class will be fitted on its own answers."
+        )
+        st.button("Stop using the calibration", on_click=stop)
     skill_tags.tag_questions(book)
     st.stop()
 
@@ -32,11 +33,11 @@ with tag_tab, st.container(key="tagging"):
     if suggestions:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(
-                f"{counted(len(suggestions), 'question')} seem to come back on another quiz. "
+                f"Likely repeats from another quiz: {counted(len(suggestions), 'question')}. "
                 "Linked, they share their tags and measure growth more sharply."
             )
-            link_all = [partial(tagging.link_all, groups=suggestions), "Linked."]
-            st.button("Link them", on_click=session.edit, args=link_all)
+            link_all = controls.saver(partial(tagging.link_all, groups=suggestions), "Linked.")
+            st.button("Link them", on_click=link_all)
     skill_tags.tag_questions(book)
     if advice and book.untagged.empty:
         st.caption(f"See the Advice tab for {counted(len(advice), 'way')} to get surer results.")

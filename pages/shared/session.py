@@ -217,5 +217,8 @@ def update_results(then: str | None = None) -> None:
 
 def undo() -> None:
     opened = desk().open
-    if opened and (before := opened.undo) and edit(lambda _: before):
+    if opened is None or opened.undo is None:
+        return
+    before = opened.undo
+    if edit(lambda _: before):
         desk().notice = "Undone."

@@ -54,7 +54,7 @@ def test_three_tools_then_a_restart_then_a_fourth(server, page):
     page.get_by_role("button", name="Update results").click()
     wait_for_results(page)
     page.get_by_text("What changed since").click()
-    expect(page.get_by_text("newly mastered").first).to_be_visible()
+    expect(page.get_by_text("now mastered").first).to_be_visible()
 
     file = server.shelf.open(server.shelf.last_opened())
     classroom = file.fit().classroom
