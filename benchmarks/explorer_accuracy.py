@@ -19,7 +19,7 @@ from mldcm_core.study.paper import simulate_paper
 CUTS = (0.3, 0.5, 0.7, 0.9)
 DESIGNS = {
     "28 students, 3 skills, 4 quizzes": lambda seed: simulate_classroom(28, 3, 4, seed),
-    "112 students, 4 skills, 6 quizzes": lambda seed: simulate_classroom(112, 4, 6, seed),
+    "112 students, 3 skills, 4 quizzes": lambda seed: simulate_classroom(112, 3, 4, seed),
     "the paper's design, 100 students, 3 occasions": lambda seed: simulate_paper(100, 3, seed),
 }
 
