@@ -9,6 +9,7 @@ import pandas as pd
 from mldcm_core import importers
 from mldcm_core.data import limits
 from mldcm_core.data.problems import quoted
+from mldcm_core.data.questions import question_name
 from mldcm_core.data.skill_map import IGNORE
 from mldcm_core.data.text import folded
 from mldcm_core.inference.calibration import read_calibration
@@ -116,7 +117,7 @@ def use_map(book: Gradebook, rows: pd.DataFrame) -> Gradebook:
     key = ["assessment", "item"]
     superseded = pd.MultiIndex.from_frame(book.plan[key]).isin(pd.MultiIndex.from_frame(rows[key]))
     book = replace(book, plan=pd.concat([book.plan[~superseded], rows], ignore_index=True))
-    return _tag_from(add_skills(book, rows["skill"]), rows, set(book.questions["question"]))
+    return _tag_from(add_skills(book, rows["skill"]), set(book.questions["question"]), rows)
 
 
 def use_map_file(book: Gradebook, data: bytes, name: str) -> Gradebook:
@@ -128,10 +129,10 @@ def use_map_file(book: Gradebook, data: bytes, name: str) -> Gradebook:
 
 def tag_from_plan(book: Gradebook) -> Gradebook:
     """Tag what is still untagged from the maps uploaded earlier."""
-    return _tag_from(book, book.plan, set(book.untagged["question"])) if len(book.plan) else book
+    return _tag_from(book, set(book.untagged["question"]), book.plan) if len(book.plan) else book
 
 
-def _tag_from(book: Gradebook, rows: pd.DataFrame, questions: set[str]) -> Gradebook:
+def _tag_from(book: Gradebook, questions: set[str], rows: pd.DataFrame) -> Gradebook:
     found = importers.apply_skill_map(book.questions, rows)
     per_quiz: dict[tuple[str, str], set[str]] = {}
     for row in found[found["question"].isin(questions)].itertuples():
@@ -139,14 +140,37 @@ def _tag_from(book: Gradebook, rows: pd.DataFrame, questions: set[str]) -> Grade
     skills_of: dict[str, list[str]] = {}
     for (question, _), skills in per_quiz.items():
         if skills_of.setdefault(question, sorted(skills)) != sorted(skills):
-            what = f"The skill map gives {quoted([question])} different skills on two quizzes."
-            raise refusal(what, "Give each question an item name of its own in the answers.")
+            # An item with other skills on another quiz is only a number, such as Q1.
+            return _tag_from(*_quiz_by_quiz(book, questions), rows=rows)
     left_out = [question for question, skills in skills_of.items() if IGNORE in skills]
     book = set_tags(book, {q: skills for q, skills in skills_of.items() if IGNORE not in skills})
     book = ignore(ignore(book, skills_of, left_out=False), left_out)
     linked = found[found["link"] != ""]
     groups = linked.groupby(linked["link"].map(folded))["question"].unique()
     return link_all(book, (list(g) for g in groups if len(g) > 1 and questions & set(g)))
+
+
+def _quiz_by_quiz(book: Gradebook, questions: set[str]) -> tuple[Gradebook, set[str]]:
+    """The gradebook with no question shared between quizzes, and the new names of `questions`."""
+    asked = book.questions[["assessment", "item", "question"]]
+    asked = asked.assign(own=list(map(question_name, asked["assessment"], asked["item"])))
+
+    def renamed(table: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+        joined = table.merge(asked[[*by, "own"]], on=by)
+        return joined.assign(question=joined["own"])[table.columns]
+
+    def names(old: Iterable[str]) -> set[str]:
+        return set(asked.loc[asked["question"].isin(list(old)), "own"])
+
+    separate = replace(
+        book,
+        answers=renamed(book.answers, ["assessment", "item", "question"]),
+        wording=renamed(book.wording, ["question"]),
+        tags=renamed(book.tags, ["question"]),
+        links=renamed(book.links, ["question"]),
+        ignored=frozenset(names(book.ignored)),
+    )
+    return separate, names(questions)
 
 
 def use_calibration(book: Gradebook, calibration: bytes) -> Gradebook:

@@ -73,9 +73,11 @@ def _choice(query: Query, key: str) -> Any:
         return None if reply == usual else reply
     if not query.required and len(query.choices) == 2:
         usual, other = query.choices
+        kept = query.choices[usual]
         exceptions = st.pills(
-            escape(f'Select any that are "{query.choices[other]}". The rest: ')
-            + escape(f"{query.choices[usual].lower()}."),
+            escape(
+                f'Select any that are "{query.choices[other]}". The rest are taken as "{kept}".'
+            ),
             query.subjects,
             selection_mode="multi",
             format_func=lambda subject: escape(query.subjects[subject]),
@@ -146,7 +148,7 @@ def _columns(query: Query, preview: pd.DataFrame, key: str) -> Any:
         for role, label in roles.items():
             index = headers.index(found[role]) if found.get(role) in headers else None
             chosen[role] = (usual if role in _USUAL_ROLES or role in found else rare).selectbox(
-                label, headers, index, key=f"{key}/{role}", placeholder="None", width=165
+                label, headers, index, key=f"{key}/{role}", placeholder="None", width=150
             )
         if "questions" in query.subjects:
             default = [header for header in found.get("questions", ()) if header in headers]

@@ -184,3 +184,20 @@ def test_two_entries_for_one_student_join_and_are_deleted_together(two):
         0,
         0,
     )
+
+
+@pytest.mark.parametrize(("second", "questions"), [("Ratio", 2), ("Area", 4)])
+def test_a_tidy_table_gives_the_same_class_as_on_the_command_line(tmp_path, second, questions):
+    rows = [
+        f"{student},{quiz},{day},{item},{score}"
+        for student, quiz, day in (("a", "A", 1), ("b", "A", 1), ("a", "A", 3), ("a", "B", 8))
+        for item, score in (("Q1", day % 3 % 2), ("Q2", 1))
+    ]
+    answers, skill_map = tmp_path / "answers.csv", tmp_path / "map.csv"
+    answers.write_text("\n".join(["student,assessment,time,item,score", *rows]))
+    skill_map.write_text(f"assessment,item,skill\nA,Q1,Ratio\nA,Q2,Area\nB,Q1,{second}\nB,Q2,Area")
+    reading = importers.read_file(answers.read_bytes(), answers.name)
+    book = adding.add(adding.arrive(Gradebook("Year 7"), reading, {}), {})
+    classroom = tagging.use_map_file(book, skill_map.read_bytes(), skill_map.name).classroom
+    assert len(classroom.tags) == questions
+    assert classroom.fingerprint == importers.read(answers, skill_map).fingerprint
