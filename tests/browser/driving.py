@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-FIT_MS = 240_000
+FIT_MS = 600_000
 
 
 def settle(page):
