@@ -53,7 +53,7 @@ def right_or_wrong(
             "score",
             option="out_of_range",
         )
-    if partial := np.count_nonzero((score > 0) & (score < maximum - _ROUNDING)):
+    if partial := int(((score > 0) & (score < maximum - _ROUNDING)).sum()):
         needed = "full marks" if credit == 1 else f"at least {credit:.0%} of its points"
         findings.notes.append(
             f"{counted(partial, 'answer')} earned partial credit. "

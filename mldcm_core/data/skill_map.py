@@ -8,7 +8,7 @@ import pandas as pd
 from mldcm_core.data.headers import find_columns, names_role, squeezed
 from mldcm_core.data.numbers import RIGHT, UNOBSERVED, number
 from mldcm_core.data.problems import FILE, ROW, Findings, located, quoted
-from mldcm_core.data.text import as_text, folded, is_summary, labels_of, one_spelling, spread, where
+from mldcm_core.data.text import as_text, folded, is_total, labels_of, one_spelling, spread, where
 
 IGNORE = "(ignore)"
 """In place of a skill: leave the question out."""
@@ -33,7 +33,7 @@ def skill_rows(skill_map: pd.DataFrame, findings: Findings) -> pd.DataFrame | No
     rows = table[[FILE, ROW]].copy()
     for role in ("assessment", "item", "link"):
         rows[role] = as_text(table.iloc[:, found[role]]).astype("str") if role in found else ""
-    real = ~rows["item"].map(is_summary).to_numpy(bool)
+    real = ~rows["item"].map(is_total).to_numpy(bool)
     table, rows = table[real], rows[real]
     listed = as_text(table.iloc[:, found["skill"]]) if "skill" in found else None
     # A skill may itself be called "Topic" or "Standard": then its column holds marks.

@@ -145,3 +145,8 @@ def phrases(text: str) -> tuple[str, ...]:
 def is_summary(label: str) -> bool:
     """Whether this labels a row of totals or averages."""
     return len(label) < 30 and bool(_SUMMARY.fullmatch(words(label)))
+
+
+def is_total(item: str) -> bool:
+    """As `is_summary`, for a question's name: "mean" and "sum" may well be questions."""
+    return is_summary(item) and "total" in item.casefold()

@@ -1,18 +1,12 @@
 import argparse
 import io
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from mldcm_core.cli.reading import add_import_command, add_reading_options, read_classroom
 from mldcm_core.errors import InputError
-
-FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"
-
-
-def sample(layout):
-    return next(path for path in (FORMATS / layout).iterdir() if path.name != "expected.csv")
+from tests.importers.samples import FORMATS, sample
 
 
 @pytest.fixture

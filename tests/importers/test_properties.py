@@ -3,9 +3,7 @@
 import csv
 import datetime as dt
 import io
-import os
 import zipfile
-from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -26,8 +24,8 @@ from mldcm_core.importers import (
     read_roster,
     read_skill_map,
 )
+from tests.importers.samples import FORMATS, as_workbook
 
-FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"
 NAMES = ["Zoé Muñoz", "Sam Lee", "O'Neil, Jr.", 'Ada "Addy" Roy', "小岚 欧阳", "NA", "Max", "a;b|c"]
 DATE_FORMATS = ["%Y-%m-%d", "%d %B %Y", "%b %d, %Y", "%d.%m.%Y", "%Y/%m/%d 09:30"]
 
@@ -77,18 +75,6 @@ def as_text(rows, separator, encoding, date_format, title):
     out = io.StringIO()
     csv.writer(out, delimiter=separator).writerows([*title, *(map(cell, row) for row in rows)])
     return out.getvalue().encode(encoding)
-
-
-def as_workbook(sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    out = io.BytesIO()
-    book.save(out)
-    return out.getvalue()
 
 
 def recovered(readings):
@@ -165,7 +151,7 @@ SPLINTERS = [
 ]
 
 
-@quick(int(os.environ.get("MLDCM_MANGLED_FILES", 120)))
+@quick(120)
 @given(
     st.sampled_from(SAMPLES),
     st.lists(

@@ -1,16 +1,14 @@
 """Tables that people type: wide, long, pasted, and in workbooks."""
 
 import datetime as dt
-import io
-from pathlib import Path
 
-import openpyxl
 import pandas as pd
 import pytest
 
 from mldcm_core.errors import InputError
 from mldcm_core.importers import Options, read, read_file, read_key, read_skill_map, templates
 from mldcm_core.reports.csv_file import to_csv
+from tests.importers.samples import FORMATS, as_workbook
 
 
 def reading(text, **options):
@@ -28,18 +26,6 @@ def asked(text, **options):
     return [query.option for query in reading(text, **options).open_queries]
 
 
-def workbook(sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    buffer = io.BytesIO()
-    book.save(buffer)
-    return buffer.getvalue()
-
-
 @pytest.mark.parametrize(
     "text",
     [
@@ -53,6 +39,8 @@ def workbook(sheets):
         "Name,Q1,Q2\nAda,1,0\n\nName,Q1,Q2\nMax,1,1",
         "Name,Q1,Q2\nKey,B,D\nAda,b,\nMax,B,D",
         "Pupil;Question;Mark\nAda;a;1\nAda;b;0\nMax;a;1,0\nMax;b;1\nTotal;;3",
+        "Timestamp,Score,Name,Q1,Q2\n2026-10-05 9:00,1,Ada,1,0\n2026-10-05 9:00,2,Max,1,1",
+        "student,item,score\nAda,mean,1\nAda,sum,0\nAda,Total,1\nMax,mean,1\nMax,sum,1",
         "student,item,response\nAda,a,1\nAda,b,0\nMax,a,1\nMax,b,1",
         "student,item,answer,correct answer\nAda,a,B,B\nAda,b,A,C\nMax,a,B,B\nMax,b,C,C",
     ],
@@ -183,7 +171,7 @@ def test_workbook_with_a_sheet_for_each_quiz_and_its_map_and_roster(tmp_path):
         "Empty": [],
     }
     sheets["Skills"].append(["Quiz 2", "Q1", "take"])
-    path.write_bytes(workbook(sheets))
+    path.write_bytes(as_workbook(sheets))
     classroom = read(path, path, path)
     assert classroom.answers["student"].tolist() == ["007", "007", "012", "012", "007"]
     assert classroom.tags["question"].tolist() == ["Quiz 1: Q1", "Quiz 1: Q2", "Quiz 2: Q1"]
@@ -192,7 +180,7 @@ def test_workbook_with_a_sheet_for_each_quiz_and_its_map_and_roster(tmp_path):
 
 @pytest.mark.parametrize("name", ["quiz.xls", "quiz.ods"])
 def test_older_and_open_workbooks(name):
-    path = Path(__file__).parents[1] / "fixtures" / "formats" / "workbooks" / name
+    path = FORMATS / "workbooks" / name
     table = read_file(path.read_bytes(), name).table
     assert table["student"].tolist() == ["007", "007", "12", "12"]
     assert table["score"].tolist() == [1, 0.5, 0, 1]
@@ -201,13 +189,13 @@ def test_older_and_open_workbooks(name):
 
 def test_a_quiz_sheet_that_cannot_be_read_is_named():
     good = [["Name", "Date", "Q1"], ["Ada", "2026-10-05", 1]]
-    found = read_file(workbook({"One": good, "Two": [["wer", "a"], ["Ada", 1]]}), "term.xlsx")
+    found = read_file(as_workbook({"One": good, "Two": [["wer", "a"], ["Ada", 1]]}), "term.xlsx")
     assert any('"Two"' in note for note in found.notes)
 
 
 def test_spreadsheet_error_is_not_an_empty_score():
     rows = [["Name", "Date", "Q1"], ["Ada", "2026-10-05", "#DIV/0!"], ["Ben", "2026-10-05", 1]]
-    (problem,) = read_file(workbook({"One": rows}), "quiz.xlsx").problems
+    (problem,) = read_file(as_workbook({"One": rows}), "quiz.xlsx").problems
     assert "#DIV/0!" in problem.what
 
 

@@ -3,7 +3,6 @@
 import datetime as dt
 import io
 import zipfile
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -11,13 +10,9 @@ import pytest
 from mldcm_core.errors import InputError
 from mldcm_core.importers import Options, read_file, read_roster
 from mldcm_core.importers.rosters import read_enrolments, roster_files
+from tests.importers.samples import FORMATS, sample
 
-FORMATS = Path(__file__).parents[1] / "fixtures" / "formats"
 EXPORTS = sorted(p.parent.name for p in FORMATS.glob("*/expected.csv") if "oneroster" not in str(p))
-
-
-def sample(layout):
-    return next(path for path in (FORMATS / layout).iterdir() if path.name != "expected.csv")
 
 
 def read_sample(layout, *edits, **options):

@@ -1,13 +1,13 @@
 """What Google's and Microsoft's forms share: who answered is asked like any other question."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import pandas as pd
 
 from mldcm_core.data.text import either, masked, words
 from mldcm_core.importers.layouts import roles
-from mldcm_core.importers.layouts.extract import numbered
+from mldcm_core.importers.layouts.extract import Question, distinct_items, numbered, stack
 from mldcm_core.importers.options import Interview
 from mldcm_core.importers.table import Table
 
@@ -48,3 +48,15 @@ def respondents(
         known = [rows[role] for role in ("email", "name") if role in rows]
         rows["student"] = either(table.column(found.get("student")), *known)
     return rows.assign(attempt=numbered(rows, when))
+
+
+def scored_answers(table: Table, rows: pd.DataFrame | None, scored: Sequence[int]) -> pd.DataFrame:
+    """The answers to the questions at `scored`, each with its points in the next column."""
+    if rows is None:
+        return pd.DataFrame()
+    items = distinct_items([table.headers[at] for at in scored])
+    questions = [
+        Question(item, table.column(at + 1), text=table.headers[at])
+        for item, at in zip(items, scored, strict=True)
+    ]
+    return stack(rows, questions)

@@ -2,17 +2,12 @@
 
 import re
 
-import pandas as pd
-
 from mldcm_core.data.text import where
 from mldcm_core.importers.layouts import forms
 from mldcm_core.importers.layouts.extract import (
     Extract,
-    Question,
-    distinct_items,
     file_title,
     no_scores,
-    stack,
 )
 from mldcm_core.importers.options import Interview
 from mldcm_core.importers.table import Table
@@ -42,11 +37,4 @@ def read(table: Table, interview: Interview) -> Extract | None:
         if table.column(at).str.contains("@").any():
             found["email"] = at
     rows = forms.respondents(table, interview, found, table.column(first))
-    if rows is None:
-        return Extract(LAYOUT, pd.DataFrame())
-    items = distinct_items([table.headers[at] for at in scored])
-    questions = [
-        Question(item, table.column(at + 1), text=table.headers[at])
-        for item, at in zip(items, scored, strict=True)
-    ]
-    return Extract(LAYOUT, stack(rows, questions), file_title(table))
+    return Extract(LAYOUT, forms.scored_answers(table, rows, scored), file_title(table))

@@ -35,6 +35,9 @@ def read(table: Table, interview: Interview) -> Extract | None:
     rest = [at for at, header in enumerate(table.headers) if header and at not in (stamp, total)]
     # Without points to tell them apart, only a short title is taken to ask who is answering.
     found = forms.asked_about(table, [at for at in rest if len(table.headers[at].split()) <= 4])
+    others = (table.column(at) for at in rest if at not in found.values())
+    if len(table.body) and all(cells.isin(["", "0", "1"]).all() for cells in others):
+        return None  # Someone has marked it by hand.
     rows = forms.respondents(table, interview, found, table.column(stamp))
     if rows is None:
         return Extract(LAYOUT, pd.DataFrame())

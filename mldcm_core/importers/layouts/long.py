@@ -9,7 +9,7 @@ from mldcm_core.data.headers import find_columns
 from mldcm_core.data.numbers import number
 from mldcm_core.data.problems import ROW, counted
 from mldcm_core.data.questions import LINKED, question_name
-from mldcm_core.data.text import combine, constant, from_codes, is_summary, where
+from mldcm_core.data.text import combine, constant, from_codes, is_summary, is_total, where
 from mldcm_core.importers.layouts import roles
 from mldcm_core.importers.layouts.extract import Extract
 from mldcm_core.importers.options import Interview
@@ -38,13 +38,13 @@ def read(table: Table, interview: Interview, found: Mapping[str, int]) -> Extrac
             _keep_question_names(answers)
     unasked = (answers["item"] == "").to_numpy()
     loose = unasked & (answers["score"] == "").to_numpy()
-    loose |= where(answers["item"], is_summary) | (unasked & where(answers["student"], is_summary))
+    loose |= where(answers["item"], is_total) | (unasked & where(answers["student"], is_summary))
     if "assessment" in answers:
         loose |= unasked & ((answers["student"] == "") & (answers["assessment"] == "")).to_numpy()
     if loose.any():
         rows = ", ".join(map(str, answers.loc[loose, ROW].head(5)))
         interview.findings.notes.append(
-            f"Left out {counted(loose.sum(), 'row')} with no answer in it ({rows})."
+            f"Left out {counted(loose.sum(), 'row')} of totals or remarks ({rows})."
         )
         answers = answers[~loose]
     return Extract(

@@ -1,15 +1,10 @@
 """Microsoft Forms quizzes: the Excel download."""
 
-import pandas as pd
-
 from mldcm_core.importers.layouts import forms
 from mldcm_core.importers.layouts.extract import (
     Extract,
-    Question,
-    distinct_items,
     file_title,
     no_scores,
-    stack,
 )
 from mldcm_core.importers.options import Interview
 from mldcm_core.importers.table import Table
@@ -45,12 +40,5 @@ def read(table: Table, interview: Interview) -> Extract | None:
         found = {role: at for role, at in found.items() if not role.endswith("_name")}
         found |= {"email": email, "name": name}
     rows = forms.respondents(table, interview, found, table.column(completed))
-    if rows is None:
-        return Extract(LAYOUT, pd.DataFrame())
-    items = distinct_items([table.headers[at] for at in scored])
-    questions = [
-        Question(item, table.column(at + 1), text=table.headers[at])
-        for item, at in zip(items, scored, strict=True)
-    ]
     title = file_title(table, r"\(\d+-\d+\)")
-    return Extract(LAYOUT, stack(rows, questions), title, lacks_maximum=True)
+    return Extract(LAYOUT, forms.scored_answers(table, rows, scored), title, lacks_maximum=True)

@@ -126,9 +126,10 @@ def _student_rows(
             interview.findings.notes.append(
                 f"Row {table.body.index[row]} is taken as each question's {what}."
             )
-        for row in table.above:
-            if any(words(cell) in names for cell in row[: max(found.values()) + 1]):
-                values = {at: row[at] for at in rest if row[at] and at > max(found.values())}
+        last = max(found.values())
+        for line in table.above:
+            if any(words(cell) in names for cell in line[: last + 1]):
+                values = {at: line[at] for at in rest if line[at] and at > last}
         given.append(values)
     if nobody.any():
         unnamed = table.only(nobody)
