@@ -15,8 +15,8 @@ from mldcm_core.results.trust import export_warning, verdict
 from mldcm_core.results.view import View
 
 SHEETS = (GRID, STATUS, SITTINGS, COHORT, GROWTH, QUESTIONS)
-MOST_ROWS = 200_000
-"""A longer table would take minutes to write and to open."""
+MOST_ROWS = 50_000
+"""A longer table is slow to write into a workbook, and instant as CSV."""
 EXCEL_EPOCH = pd.Timestamp("1899-12-30")
 STATUS_COLOURS = {MASTERED: "#cfe2fa", NOT_YET: "#fbdfc2"}
 

@@ -23,9 +23,8 @@ ROWS_SHOWN = 5
 
 def skills_card(view: View) -> None:
     summary = overview.skill_summary(view.status)
-    reteach = (summary["action"] == overview.RETEACH).sum()
     st.subheader(
-        f"{text.count(reteach, 'skill')} to reteach" if reteach else "No skill needs reteaching",
+        _headline(summary["action"].value_counts()),
         anchor=False,
         help=f"Reteach when fewer than {overview.RETEACH_BELOW:.0%} of the students assessed have "
         f"mastered a skill. From {overview.ON_TRACK_FROM:.0%}, it is on track.",
@@ -39,7 +38,7 @@ def help_card(view: View) -> str | None:
     students = overview.needing_help(view.status)
     st.subheader("Who needs help most", anchor=False)
     if students.empty:
-        st.markdown("Nobody: every skill assessed is mastered.")
+        st.markdown("Nobody is labelled not yet on any skill.")
     clicked = None
     with st.container(gap="xxsmall", key="needing_help"):
         for place, row in enumerate(students.head(ROWS_SHOWN).itertuples()):
@@ -67,6 +66,14 @@ def changes_card(view: View, snapshots: list[Snapshot]) -> None:
                 place = st.selectbox("Compare with", range(len(snapshots)), format_func=describe)
             changes = changed_since(view.fit, view.cuts, snapshots[place].sittings, view.selection)
             change_list.show(view, changes, "No label has changed since then.")
+
+
+def _headline(actions: pd.Series) -> str:
+    if overview.RETEACH in actions:
+        return f"{text.count(actions[overview.RETEACH], 'skill')} to reteach"
+    if overview.SMALL_GROUP in actions:
+        return f"{text.count(actions[overview.SMALL_GROUP], 'skill')} to revisit in small groups"
+    return "On track so far" if overview.ON_TRACK in actions else "Nothing assessed yet"
 
 
 def _skill_row(row: pd.Series) -> str:
