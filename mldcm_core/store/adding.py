@@ -88,23 +88,11 @@ def arrive(book: Gradebook, reading: importers.Reading, confirmed: Mapping[str, 
         what = f"This file gives a {when} for each quiz, and the class's others a {book.when}."
         raise refusal(what, f"Give it a {book.when} column, or add it to a new class.")
     answers = table[[*_COLUMNS, when]].assign(max_score=table["max_score"].fillna(1.0))
-    answers["attempt"] = _attempts(answers, when, reading.table["student"])
+    given = answers.assign(attempt=answers["attempt"].astype(float), time=answers[when])
+    answers["attempt"] = sittings.attempts(given)
     book = students.enrol(_remembering(book, confirmed), roster, overrule=False)
     wording = reading.questions.loc[reading.questions["text"] != "", ["question", "text"]]
     return Arrival(book, answers, wording, tuple(_overlaps(book, answers)))
-
-
-def _attempts(answers: pd.DataFrame, when: str, labels: pd.Series) -> np.ndarray:
-    """Numbered where the file has none. One student under two labels has made two attempts."""
-    table = answers.assign(attempt=answers["attempt"].astype(float), time=answers[when])
-    table = table.assign(attempt=sittings.attempts(table), label=pd.factorize(labels)[0])
-    if labels.nunique() > answers["student"].nunique():
-        paper = ["student", "assessment"]
-        twice = table[table.groupby(paper)["label"].transform("nunique") > 1]
-        order = twice.groupby([*paper, "time", "label", "attempt"], dropna=False).ngroup()
-        first = order.groupby([twice[name] for name in paper]).transform("min")
-        table.loc[twice.index, "attempt"] = order - first + 1
-    return table["attempt"].to_numpy()
 
 
 def _scores(answers: pd.DataFrame, when: str) -> np.ndarray:

@@ -201,3 +201,9 @@ def test_a_tidy_table_gives_the_same_class_as_on_the_command_line(tmp_path, seco
     classroom = tagging.use_map_file(book, skill_map.read_bytes(), skill_map.name).classroom
     assert len(classroom.tags) == questions
     assert classroom.fingerprint == importers.read(answers, skill_map).fingerprint
+
+
+def test_one_student_under_two_nicknames_has_made_two_attempts(two):
+    rows = ("Speedy,Speedy,1,1,0", "Zoom,Zoom,0,0,1")
+    book = adding.add(arrive(two, "Quiz 3", rows, 19, {"Speedy": "007", "Zoom": "007"}), {})
+    assert scores(book, "Quiz 3") == {("007", 1): [1, 1, 0], ("007", 2): [0, 0, 1]}
