@@ -48,8 +48,6 @@ def _lap(browser, server, seed, reading_ms):
         page.wait_for_timeout(reading_ms)
         began = time.perf_counter()
         page.get_by_role("button", name="Add and get results").click()
-        page.wait_for_function(
-            "document.querySelector('[data-testid=stMain]').innerText.includes('Results look sound')",
-            polling=25,
-        )
+        shown = "document.body.innerText.includes('Results look sound')"
+        page.wait_for_function(shown, polling=25)
         return time.perf_counter() - began

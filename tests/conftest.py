@@ -9,7 +9,7 @@ from mldcm_core.study.classroom import sample_class, simulate_classroom
 
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
-    """Tests keep off the user's saved classes. MLDCM_TEST_HOME keeps compiled programs for reuse."""
+    """Keeps tests off the user's classes. MLDCM_TEST_HOME keeps compiled programs for reuse."""
     folder = Path(os.environ.get("MLDCM_TEST_HOME") or tmp_path_factory.mktemp("home"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MLDCM_HOME", str(folder))

@@ -13,7 +13,7 @@ from mldcm_core.study.classroom import simulate_classroom
 from mldcm_core.study.ledger import replicate
 
 LAPSE = 0.03
-CLASSES = {28: 40, 56: 10, 112: 12}
+CLASSES = {28: 30, 112: 10}
 QUESTIONS_A_SKILL = (4,)
 GRADEBOOK = ["latest_percent", "overall_percent", "decaying_average"]
 

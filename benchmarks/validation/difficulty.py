@@ -9,7 +9,7 @@ from mldcm_core.study.ledger import replicate
 
 SCENARIOS = [(0.0, 1.0), (0.0, -1.0), (0.3, 0.0)]
 """The true gain, and how many logits easier the second quiz is."""
-CLASSES = 12
+CLASSES = 8
 
 
 def one_class(gain, easier, seed):

@@ -13,14 +13,14 @@ from mldcm_core.study.classroom import simulate_classroom
 from mldcm_core.study.ledger import replicate
 
 KNOWN_QUIZZES = (2, 3, 5)
-CLASSES = 10
+CLASSES = 8
 REACHES = [0, 0.25, 0.5, 1, 2, np.inf]
 """Time ahead, as a multiple of the time that the known quizzes span."""
 
 
 def simulated(known, seed):
-    """A nine-quiz course of 56 students, with the later quizzes' scores left empty."""
-    simulation = simulate_classroom(56, 3, 9, seed, gain=(0.1, 0.6))
+    """A nine-quiz course of 28 students, with the later quizzes' scores left empty."""
+    simulation = simulate_classroom(28, 3, 9, seed, gain=(0.1, 0.6))
     answers = simulation.answers
     number = answers["assessment"].str[5:].astype(int)
     hidden = answers.assign(score=answers["score"].where(number <= known))

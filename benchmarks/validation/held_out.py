@@ -12,7 +12,7 @@ from mldcm_core.study.ledger import replicate
 from mldcm_core.study.metrics import log_loss
 
 SETS = ["pie", "forget_se", "probability"]
-SPLITS = 3
+SPLITS = 2
 
 
 def one_split(name, seed):

@@ -10,6 +10,7 @@ from numpy import ndarray
 from numpy.typing import NDArray
 
 CHAINS = 2
+MAX_TREE_DEPTH = 9
 CHUNK = 16
 """Draws made by one call of a compiled program."""
 

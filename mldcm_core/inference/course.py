@@ -54,7 +54,7 @@ class Course:
         sizes = self.needs.sum(axis=1)
         members = {int(size): np.flatnonzero(sizes == size) for size in np.unique(sizes)}
         return [
-            (2**n, rows, bucket(len(rows), max(384 >> 2 * n, 4))) for n, rows in members.items()
+            (2**n, rows, bucket(len(rows), max(256 >> 2 * n, 4))) for n, rows in members.items()
         ]
 
     @cached_property

@@ -28,7 +28,8 @@ class Layout:
     """Each answer's place among all `[tile, slot, lane]`, flattened group after group."""
     cells: pd.DataFrame
     """One row per sitting and skill: `student, assessment, skill` as codes, `attempt, time,
-    n_correct, n_questions`, the `row` of one of its answers, and `cell`, its place among all `[tile, linked, lane]`."""
+    n_correct, n_questions`, the `row` of one of its answers, and `cell`, its place among all
+    `[tile, linked, lane]`."""
 
 
 def lay_out(coded: Coded) -> Layout:
@@ -113,7 +114,7 @@ def _tile(
     tile = rows.groupby(["block", "page"]).ngroup().to_numpy()
     heads = rows.iloc[np.unique(tile, return_index=True)[1]]
     count = bucket(
-        len(heads), max(768 // lanes >> 2 * (linked - 1), 1), fine=len(heads) * lanes > 1000
+        len(heads), max(512 // lanes >> 2 * (linked - 1), 1), fine=len(heads) * lanes > 1000
     )
     skill = np.zeros((count, linked), np.int32)
     bits = heads["skills"].to_numpy()[:, None] >> np.arange(len(course.skills)) & 1

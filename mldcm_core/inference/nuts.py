@@ -18,15 +18,14 @@ from numpyro.infer import init_to_mean
 from numpyro.infer.hmc_util import build_tree, euclidean_kinetic_energy, velocity_verlet
 from numpyro.infer.util import constrain_fn, potential_energy
 
-from mldcm_core.inference.chain import CHUNK, Chain, Steps, Summary, Tuning
+from mldcm_core.inference.chain import CHUNK, MAX_TREE_DEPTH, Chain, Steps, Summary, Tuning
 from mldcm_core.inference.messages import Shared
 from mldcm_core.inference.posterior import summarise
 from mldcm_core.inference.refresh import refresh
-from mldcm_core.model.design import FULL_COVARIANCE_SKILLS, Design
+from mldcm_core.model.design import Design
 from mldcm_core.model.growth import Growth
 from mldcm_core.model.longitudinal import model
 
-MAX_TREE_DEPTH = 9
 Sites = dict[str, Array]
 
 
@@ -51,12 +50,10 @@ def advance(
 
     def transition(chain: Chain, key: Array) -> tuple[Chain, Steps]:
         refresh_key, momentum_key, tree_key = jax.random.split(key, 3)
-        position = chain.position
-        if len(design.grows) > FULL_COVARIANCE_SKILLS:
-            sites = unravel(position)
-            logits, growth, _ = _evaluate(design, sites)
-            z = refresh(design, logits, growth, sites["_z"], refresh_key)
-            position = ravel_pytree(sites | {"_z": z})[0]
+        sites = unravel(chain.position)
+        logits, growth, _ = _evaluate(design, sites)
+        z = refresh(design, logits, growth, sites["_z"], refresh_key)
+        position = ravel_pytree(sites | {"_z": z})[0]
         momentum = jax.random.normal(momentum_key, position.shape) / tuning.scale
         tree = build_tree(
             leapfrog,

@@ -1,24 +1,23 @@
-"""A Metropolis move between NUTS transitions, for courses with many skills.
+"""Metropolis jumps in each student's level on each skill, between NUTS transitions.
 
-Answers such as 3, 3 and 1 out of 4 fit "mastered all along" and "never mastered" but nothing in
-between. NUTS crosses that gap rarely, and among thousands of student-skill pairs the slowest sets
-the length of the run. With a factored G, a student's own part of each skill has a standard normal
-prior and touches no other skill's, so a jump can be proposed for all and judged at once.
+Where students differ widely, answers such as 3, 3 and 1 out of 4 fit "mastered all along" and
+"never mastered" but nothing in between. NUTS crosses that gap rarely, and the slowest student sets
+the length of the run. Students are independent given the shared parameters, so a jump can be
+proposed for all of them, and judged for each, in one pass over the answers.
 """
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 from jax import Array
-from jaxtyping import Float
+from jaxtyping import Bool, Float
 
 from mldcm_core.model.design import Design
 from mldcm_core.model.growth import Growth, mastery_logits
 from mldcm_core.model.mastery import sum_out
 from mldcm_core.model.measurement import profile_evidence
 
-_MIRROR = (False, False, False, True) * 2
-"""For each sweep: whether it proposes the level's mirror image, or else a draw from the prior."""
+_WIDE_SPREAD = 2.0
+"""Below this SD of levels there is no gap to cross."""
 
 
 def refresh(
@@ -28,39 +27,47 @@ def refresh(
     z: Float[Array, "width student"],
     key: Array,
 ) -> Float[Array, "width student"]:
-    skills, factors = len(design.grows), growth.root.shared.shape[1]
-    own_levels = slice(factors, factors + skills)
-    assert growth.root.own is not None
-    unit = growth.root.own[0]
+    skills, root = len(design.grows), growth.root
     evidence = [profile_evidence(logits, tiles) for tiles in design.tiles]
+    # Along each of these directions z is standard normal, and moves one skill's line alone.
+    directions = root.level_directions()
+    effect = root.times(directions).sum(axis=1, keepdims=True)
+    # With a full G the directions are not at right angles, so skills must take turns.
+    turns, visits = (skills, 2) if root.own is None else (1, 6)
 
-    def fit_by_skill(z: Array) -> Float[Array, "skill student"]:
+    def fit_by_skill(lines: Array) -> Float[Array, "skill student"]:
         """The log-likelihood of all the sittings that involve each skill."""
-        lines = growth.gamma[:, None] + growth.root.times(z)
         total = jnp.zeros((skills, *design.seated.shape))
         for tiles, seen in zip(design.tiles, evidence, strict=True):
             ratio = sum_out(seen, mastery_logits(lines, tiles))
             total = total.at[tiles.skill, tiles.page[:, None]].add(ratio[:, None])
         return total.reshape(skills, -1)
 
-    def sweep(z: Array, step: tuple[Array, Array]) -> tuple[Array, None]:
-        key, mirror = step
-        order_key, draw_key, accept_key = jax.random.split(key, 3)
-        # Skills that share a sitting cannot be judged apart: the first in a random order moves.
-        rank = rival = jax.random.permutation(order_key, skills)
-        for tiles in design.tiles:
-            rival = rival.at[tiles.skill].min(rank[tiles.skill].min(axis=1, keepdims=True))
-        moving = (rank == rival)[:, None]
-        now = z[own_levels]
-        level = growth.gamma[:skills, None] + growth.root.times(z)[:skills]
-        mirrored = now - 2 * level / unit[:, None]
-        proposed = jnp.where(mirror, mirrored, jax.random.normal(draw_key, now.shape))
+    order_key, draw_key, accept_key = jax.random.split(key, 3)
+    shape = (visits, skills, z.shape[1])
+    fresh, chance = jax.random.normal(draw_key, shape), jax.random.uniform(accept_key, shape)
+    ranks = jax.random.uniform(order_key, (visits, skills))
 
-        def moved(chosen: Array) -> Array:
-            return z.at[own_levels].set(jnp.where(chosen, proposed, now))
+    def sweep(number: Array, state: tuple[Array, Array]) -> tuple[Array, Array]:
+        z, lines = state
+        visit, turn = jnp.divmod(number, turns)
+        moving = jnp.arange(skills) == turn if turns > 1 else _unrelated(design, ranks[visit])
+        # Visits alternate between a draw from the prior and the level's mirror image.
+        now, mirror = directions.T @ z, visit % 2 == 1
+        jump = jnp.where(mirror, -2 * lines[:skills] / effect[:skills], fresh[visit] - now)
+        jump *= moving[:, None]
+        gain = fit_by_skill(lines + effect * jnp.tile(jump, (2, 1))) - fit_by_skill(lines)
+        gain += jnp.where(mirror, (now**2 - (now + jump) ** 2) / 2, 0)
+        jump = jnp.where(jnp.log(chance[visit]) < gain, jump, 0)
+        return z + directions @ jump, lines + effect * jnp.tile(jump, (2, 1))
 
-        gain = fit_by_skill(moved(moving)) - fit_by_skill(z)
-        gain += jnp.where(mirror, (now**2 - proposed**2) / 2, 0)
-        return moved(moving & (jnp.log(jax.random.uniform(accept_key, gain.shape)) < gain)), None
+    sweeps = jnp.where(root.sd[:skills].mean() > _WIDE_SPREAD, visits * turns, 0)
+    return jax.lax.fori_loop(0, sweeps, sweep, (z, growth.lines))[0]
 
-    return jax.lax.scan(sweep, z, (jax.random.split(key, len(_MIRROR)), np.array(_MIRROR)))[0]
+
+def _unrelated(design: Design, rank: Float[Array, " skill"]) -> Bool[Array, " skill"]:
+    """Skills that share a sitting cannot be judged apart, so only the first in rank moves."""
+    rival = rank
+    for tiles in design.tiles:
+        rival = rival.at[tiles.skill].min(rank[tiles.skill].min(axis=1, keepdims=True))
+    return rank == rival

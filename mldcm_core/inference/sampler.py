@@ -12,15 +12,17 @@ from jaxtyping import Float
 from numpy import ndarray
 
 from mldcm_core.inference import convergence, parameters, tally
-from mldcm_core.inference.chain import CHAINS, CHUNK, Tuning
+from mldcm_core.inference.chain import CHAINS, CHUNK, MAX_TREE_DEPTH, Tuning
 from mldcm_core.inference.diagnostics import r_hat_and_ess
 from mldcm_core.inference.messages import SHARED_DRAWS, Checks, FitTask, Fitted, Progress, Shared
 from mldcm_core.inference.meter import Meter
 from mldcm_core.inference.runner import Runner
 
-_WINDOWS = ((1, 1.0, 4), (1, 0.7, 5), (2, 0.4, 6), (4, 0.2, 6), (2, 0.15, 9))
+_WINDOWS = ((1, 1.0, 4), (1, 0.7, 5), (2, 0.4, 6), (4, 0.2, 6), (2, 0.15, 6))
 """Warm-up, as (chunks, step-size gain, tree depth). The mass is re-estimated between windows."""
 _TARGET_ACCEPTANCE = 0.8
+_LONG_ENOUGH = 2.4
+"""A trajectory of this many posterior SDs is not worth doubling, even if it has not turned."""
 _FIRST_CHECK = 12
 _LAST_CHECK = convergence.MAX_DRAWS // (CHAINS * tally.BATCH)
 """Both in batches a chain."""
@@ -82,7 +84,13 @@ def _sample(
     batches, restarts = _FIRST_CHECK, 0
     meter.plan("Weighing the answers", 3 * batches * _TICKS_A_BATCH)
     while True:
-        _together(runners, "sample", tuning, batches)
+        depth = math.ceil(math.log2(_LONG_ENOUGH / runners[0].chain.step_size))
+        _together(
+            runners,
+            "sample",
+            tuning._replace(depth=np.int32(np.clip(depth, 4, MAX_TREE_DEPTH))),
+            batches,
+        )
         draws = batches * tally.BATCH * CHAINS
         divergences = sum(runner.divergences for runner in runners)
         mc_error = float(tally.mc_error([runner.tally for runner in runners]).max())

@@ -7,6 +7,7 @@ both learnt, and each departs from them as far as its own answers demand.
 
 from typing import NamedTuple
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 import numpyro
@@ -38,6 +39,22 @@ class Root(NamedTuple):
         level, slope = jnp.split(z[factors:], 2)
         a, b, c = self.own[..., None]
         return u + jnp.concatenate([a * level, b * level + c * slope])
+
+    def level_directions(self) -> Float[Array, "width skill"]:
+        """Unit vectors in z, each of which moves one skill's level and no other skill."""
+        skills = len(self.sd) // 2
+        if self.own is not None:
+            return jnp.eye(self.width, skills, -self.shared.shape[1])
+        # Forward substitution; LAPACK's would tie compiled programs to a library loaded later.
+        targets = jnp.eye(self.width, skills)
+
+        def solve(row: Array, rows: Array) -> Array:
+            return rows.at[row].set(
+                (targets[row] - self.shared[row] @ rows) / self.shared[row, row]
+            )
+
+        rows = jax.lax.fori_loop(0, self.width, solve, 0 * targets)
+        return rows / jnp.linalg.norm(rows, axis=0)
 
 
 def covariance_root(skills: int) -> Root:

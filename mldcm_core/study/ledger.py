@@ -12,7 +12,7 @@ Record = dict[str, Any]
 
 
 def replicate(path: Path, cases: Sequence[Record], run: Callable[..., Record]) -> pd.DataFrame:
-    """One row for each case, of its fields and those of `run(**case)`. Found cases are not rerun."""
+    """A row for each case: its fields and those of `run(**case)`, unless already on file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a+b") as file:
         file.seek(0)

@@ -110,17 +110,19 @@ def test_one_more_skill_never_lowers_the_chance_of_a_right_answer():
             assert (logits[:, entries[pattern | 1 << bit]] >= logits[:, entries[pattern]]).all()
 
 
-def test_the_move_between_transitions_keeps_the_posterior():
+@pytest.mark.parametrize("skills", [3, 8])
+def test_the_move_between_transitions_keeps_the_posterior(skills):
     """Started from the prior with answers drawn from it, a valid move stays on the prior."""
-    students, skills = 4000, 8
+    students = 4096
     grid = product(range(students), range(2), range(skills))
     answers = pd.DataFrame(grid, columns=["student", "time", "item"]).assign(score=0)
     answers["assessment"] = answers["time"]
     tags = pd.DataFrame({"item": range(skills), "skill": [f"k{k}" for k in range(skills)]})
     design = lay_out(encode(build_classroom(answers, tags))).design
     (tiles,), rng = design.tiles, np.random.default_rng(0)
-    z = rng.standard_normal((2 + 2 * skills, design.seated.size), np.float32)
-    logits, growth = jax.jit(handlers.substitute(handlers.seed(model, 0), {"_z": z}))(design)
+    z = rng.standard_normal((2 * skills + 2 * (skills > 6), students), np.float32)
+    fixed = {"_z": z, "_typical_sd": np.array([6.0, 1.0])}
+    logits, growth = jax.jit(handlers.substitute(handlers.seed(model, 0), fixed))(design)
     level, slope = np.asarray(growth.lines).reshape(2, skills, -1)[:, tiles.skill]
     mastered = rng.random(level.shape) < expit(level + slope * tiles.time)
     table = np.asarray(logits)[tiles.entry][..., None]
@@ -129,7 +131,7 @@ def test_the_move_between_transitions_keeps_the_posterior():
     design = design._replace(tiles=(tiles._replace(right=right.astype("f4")),))
 
     moved = jax.jit(refresh)(design, logits, growth, z, jax.random.key(1))
-    own = np.asarray(moved)[2 : 2 + skills, :students]
-    assert (own != np.asarray(z)[2 : 2 + skills, :students]).mean() > 0.5
-    assert abs(own.mean()) < 4 / np.sqrt(own.size)
-    assert abs(own.var() - 1) < 4 * np.sqrt(2 / own.size)
+    before, own = np.asarray(growth.root.level_directions()).T @ np.array([z, moved])
+    assert (abs(own - before) > 0.01).mean() > 0.25
+    assert (abs(own.mean(axis=1)) < 4 / np.sqrt(students)).all()
+    assert (abs(own.var(axis=1) - 1) < 4 * np.sqrt(2 / students)).all()
