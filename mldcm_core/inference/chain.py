@@ -1,12 +1,9 @@
-"""The state of one Markov chain, as the compiled programs take and return it."""
+"""What the compiled programs take and return. The arrays are JAX's inside, and NumPy's outside."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from jax import Array
-from jax.typing import ArrayLike
 from jaxtyping import Bool, Float, Int, UInt32
-from numpy import ndarray
 from numpy.typing import NDArray
 
 CHAINS = 2
@@ -16,57 +13,57 @@ CHUNK = 16
 
 
 class Chain(NamedTuple):
-    position: Float[Array, " parameter"]
-    step_size: Float[ArrayLike, ""]
+    position: Float[Any, " parameter"]
+    step_size: Float[Any, ""]
 
 
 class Tuning(NamedTuple):
-    scale: Float[ArrayLike, " parameter"]
+    scale: Float[Any, " parameter"]
     """The square root of the inverse mass."""
-    gain: Float[ArrayLike, ""]
+    gain: Float[Any, ""]
     """How fast the step size adapts; 0 once draws are kept."""
-    target: Float[ArrayLike, ""]
-    depth: Int[ArrayLike, ""]
+    target: Float[Any, ""]
+    depth: Int[Any, ""]
 
 
 class Steps(NamedTuple):
-    position: Float[Array, "draw parameter"]
-    gradient: Float[Array, "draw parameter"]
-    diverged: Bool[Array, " draw"]
-    leapfrogs: Int[Array, " draw"]
+    position: Float[Any, "draw parameter"]
+    gradient: Float[Any, "draw parameter"]
+    diverged: Bool[Any, " draw"]
+    leapfrogs: Int[Any, " draw"]
 
 
 class Held(NamedTuple):
     """Draws of the shared parameters, under which a student's lines are gamma + root · z."""
 
-    logits: Float[ndarray, "draw entry"]
-    gamma: Float[ndarray, "draw effect"]
-    root: Float[ndarray, "draw effect effect"]
-    scale: Float[ndarray, "draw effect 1"]
+    logits: Float[Any, "draw entry"]
+    gamma: Float[Any, "draw effect"]
+    root: Float[Any, "draw effect effect"]
+    scale: Float[Any, "draw effect 1"]
     """About how wide the posterior of z is."""
-    transitions: Int[ndarray, " draw"]
+    transitions: Int[Any, " draw"]
     """How many it takes the students to catch up with the draw."""
 
 
 class Walkers(NamedTuple):
     """One chain for each student."""
 
-    z: Float[ArrayLike, "effect student"]
-    step_size: Float[ArrayLike, " student"]
-    stream: UInt32[ArrayLike, " student"]
-    steps: UInt32[ArrayLike, ""]
+    z: Float[Any, "effect student"]
+    step_size: Float[Any, " student"]
+    stream: UInt32[Any, " student"]
+    steps: UInt32[Any, ""]
 
 
 class Summary(NamedTuple):
     """What a chunk of draws says of the students. All but the last two are sums over the draws."""
 
-    p_mastery: Float[Array, " cell"]
-    p_curve: Float[Array, " cell"]
-    weight: Float[Array, " cell"]
-    weighted_curve: Float[Array, " cell"]
-    p_correct: Float[Array, " slot"]
-    mastered: Bool[Array, "draw cell"]
-    lines: Float[Array, "draw effect student"]
+    p_mastery: Float[Any, " cell"]
+    p_curve: Float[Any, " cell"]
+    weight: Float[Any, " cell"]
+    weighted_curve: Float[Any, " cell"]
+    p_correct: Float[Any, " slot"]
+    mastered: Bool[Any, "draw cell"]
+    lines: Float[Any, "draw effect student"]
 
 
 def key_from(rng: np.random.Generator) -> NDArray[np.uint32]:

@@ -56,7 +56,7 @@ def lay_out(coded: Coded) -> Layout:
         questions=questions,
         grows=padded(course.grows, course.padded_skills).astype(np.float32),
         seated=(np.arange(pages * lanes) < students).reshape(pages, lanes).astype(np.float32),
-        form_answers=np.zeros(bucket(forms, 8), np.float32),
+        forms=np.zeros(bucket(forms, 8), np.float32),
     )
     return Layout(design, seats, slots, pd.concat(cells, ignore_index=True))
 
@@ -183,5 +183,5 @@ def _questions(rows: pd.DataFrame, course: Course) -> tuple[tuple[Questions, ...
         totals = padded(np.stack([right, answers])[:, members], size).astype(np.float32)
         centring = totals[1] / (totals[1] + patterns * _ANSWERS_WORTH_THE_PRIOR)
         place = padded(form[members], size).astype(np.int32)
-        groups.append(Questions(place, *totals, np.tile(centring, (patterns, 1))))
+        groups.append(Questions(place, totals[0], totals[1], np.tile(centring, (patterns, 1))))
     return tuple(groups), len(forms)

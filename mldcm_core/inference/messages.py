@@ -38,9 +38,9 @@ class Reporting(NamedTuple):
 class Shared(NamedTuple):
     """Draws of all that students have in common, on the model's scale of time."""
 
-    logits: Float[ndarray, "draw entry"]
-    gamma: Float[ndarray, "draw effect"]
-    covariance: Float[ndarray, "draw effect effect"]
+    logits: Float[Any, "draw entry"]
+    gamma: Float[Any, "draw effect"]
+    covariance: Float[Any, "draw effect effect"]
 
 
 @dataclass(frozen=True)

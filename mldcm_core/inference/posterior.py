@@ -30,7 +30,7 @@ def summarise(
     zeros = [jnp.zeros(part.shape) for part in jax.eval_shape(chances, logits[0], lines[0])]
     sums, p_mastery = jax.lax.scan(add, zeros, (logits, lines))
     mastered = jax.random.bernoulli(jax.random.wrap_key_data(key, impl="philox4x32"), p_mastery)
-    return Summary(*sums, mastered=mastered, lines=lines.astype(jnp.float16))
+    return Summary._make([*sums, mastered, lines.astype(jnp.float16)])
 
 
 def _chances(tiles: Tiles, logits: Array, lines: Array) -> tuple[Array, ...]:

@@ -48,7 +48,8 @@ def mc_error(tallies: Sequence[Tally]) -> Float[ndarray, " cell"]:
 
 def chances(tallies: Sequence[Tally]) -> Chances:
     draws = BATCH * sum(tally.batches for tally in tallies)
-    means = (sum(parts) / draws for parts in zip(*(tally.sums for tally in tallies), strict=True))
+    kinds = zip(*(tally.sums for tally in tallies), strict=True)
+    means = (np.sum(parts, axis=0) / draws for parts in kinds)
     p_mastery, p_curve, weight, weighted_curve, p_correct = means
     p_before = weighted_curve / weight
     return Chances(p_mastery, mc_error(tallies), p_before, p_curve, p_correct.astype(np.float32))

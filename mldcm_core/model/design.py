@@ -55,7 +55,8 @@ class Design(NamedTuple):
     """1 for a skill that has a slope, 0 for one tested once."""
     seated: Float[ndarray, "page lane"]
     """1 for a student, 0 for padding."""
-    form_answers: Float[ndarray, " form"]
+    forms: Float[ndarray, " form"]
+    """Only its length matters."""
 
 
 def profiles(skills: int) -> Int[ndarray, "profile linked"]:

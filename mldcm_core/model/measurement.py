@@ -9,6 +9,7 @@ import numpyro
 from jax import Array
 from jax.nn import sigmoid, softplus
 from jaxtyping import Float
+from numpy import ndarray
 from numpyro.distributions import Normal
 
 from mldcm_core.model.design import Design, Tiles
@@ -31,9 +32,7 @@ def question_logits(design: Design) -> Float[Array, " entry"]:
     # A question that is hard without the skill tends to be hard with it.
     carry_over = numpyro.sample("carry_over", Normal(0.4, 0.4))
     # An easier quiz must not pass for growth.
-    form_shift = numpyro.sample(
-        "_form_shift", Normal(0, FORM_SHIFT_SD).expand(design.form_answers.shape)
-    )
+    form_shift = numpyro.sample("_form_shift", Normal(0, FORM_SHIFT_SD).expand(design.forms.shape))
 
     tables = []
     for questions in design.questions:
@@ -47,7 +46,9 @@ def question_logits(design: Design) -> Float[Array, " entry"]:
     return jnp.concatenate(tables)
 
 
-def _shares_of_gain(centring: Float[Array, "pattern question"]) -> Float[Array, "pattern question"]:
+def _shares_of_gain(
+    centring: Float[ndarray, "pattern question"],
+) -> Float[Array, "pattern question"]:
     """0 with no skill, 1 with all, and never less for one skill more.
 
     Each pattern keeps a fraction of the least share among those with one more skill.

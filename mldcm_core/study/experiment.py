@@ -87,7 +87,7 @@ def _classification(calls: pd.DataFrame) -> Record:
 def _recovery(fit: Fit, truth: pd.Series) -> Record:
     table = fit.parameters.set_index("name").loc[truth.index]
     error, covered = table["mean"] - truth, truth.between(table["low"], table["high"])
-    record = {}
+    record: Record = {}
     for family, pattern in _FAMILIES.items():
         members = truth.index.astype(object).str.fullmatch(pattern)
         record |= {
