@@ -32,6 +32,7 @@ def main() -> None:
         page("results/growth", "Growth", "trending_up"),
         page("results/cut_points", "Cut points", "tune"),
         page("results/questions", "Questions", "quiz"),
+        page("results/trust", "How far can I trust this?", "fact_check"),
         page("results/export", "Export", "download"),
     ]
     data = [

@@ -12,7 +12,15 @@ from mldcm_core.results.fit import Fit
 from tests.browser.conftest import Server
 from tests.browser.driving import visit
 
-PAGES = ("Class", "Student", "Growth", "Cut points", "Questions", "Export")
+PAGES = (
+    "Class",
+    "Student",
+    "Growth",
+    "Cut points",
+    "Questions",
+    "How far can I trust this?",
+    "Export",
+)
 
 
 @contextmanager

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mldcm_core.results.answered import answered, nearest_occasions
 from mldcm_core.results.fit import Fit
-from mldcm_core.results.records import positions
 
 MOST_ANSWERS, ANSWERS_A_QUESTION = 50_000, 1_000
 """A large class is thinned by whole students, while questions keep this many answers on average."""
@@ -35,28 +35,16 @@ class Evidence:
 
 
 def evidence(fit: Fit) -> Evidence:
-    classroom = fit.classroom
-    answers = classroom.answers[classroom.answers["correct"].notna()]
-    question, questions = pd.factorize(answers["question"])
-    row = positions(answers["student"], classroom.roster["student"])
-    assessment = positions(answers["assessment"], classroom.assessments.index)
-    stride = max(1, len(answers) // max(MOST_ANSWERS, ANSWERS_A_QUESTION * len(questions)))
-    # The fit keeps draws for a student's last sitting of each assessment only.
-    last = answers["time"].groupby([row, assessment]).transform("max")
-    kept = (row % stride == 0) & (answers["time"] == last).to_numpy()
-    question, row, assessment = question[kept], row[kept], assessment[kept]
-    correct = answers["correct"].to_numpy()[kept].astype(np.intp)
-
-    tags = classroom.tags[classroom.tags["question"].isin(questions)]
-    tagged = np.zeros((len(questions), len(classroom.skills)), dtype=bool)
-    tagged[positions(tags["question"], questions), positions(tags["skill"], classroom.skills)] = 1
-    chances = fit.chances[fit.chances["question"].isin(questions)]
-    p_right = np.zeros((len(questions), chances["pattern"].max() + 1))
-    p_right[positions(chances["question"], questions), chances["pattern"]] = chances["p_right"]
+    classroom, seen = fit.classroom, answered(fit)
+    questions, tagged, p_right = seen.questions, seen.tagged, seen.p_right
+    stride = max(1, len(seen.row) // max(MOST_ANSWERS, ANSWERS_A_QUESTION * len(questions)))
+    kept = seen.row % stride == 0
+    question, row = seen.question[kept], seen.row[kept]
+    assessment, correct = seen.assessment[kept], seen.correct[kept]
 
     words = min(fit.mastery_bits.shape[-1], MOST_DRAWS // 8) // 8
     bits = np.ascontiguousarray(fit.mastery_bits[..., : 8 * words]).view(np.uint64)
-    nearest, sizes = _nearest_occasions(fit), tagged.sum(axis=1)[question]
+    nearest, sizes = nearest_occasions(fit), tagged.sum(axis=1)[question]
     own, skills = np.empty(len(row)), np.empty((len(row), len(classroom.skills)))
     for some in pd.DataFrame({"a": assessment, "s": sizes}).groupby(["a", "s"]).indices.values():
         draws = bits[nearest[assessment[some]], row[some, None]]
@@ -92,13 +80,3 @@ def without_own_answer(
     total = patterns.sum(axis=-1)
     gain = p_right - p_right[:, :1] + NEARLY * has.mean(axis=1)
     return (patterns * gain).sum(axis=-1) / gain[:, -1] / total, skills / total[:, None]
-
-
-def _nearest_occasions(fit: Fit) -> NDArray[np.intp]:
-    """`[assessment, skill]`: a row of `fit.occasions`, the assessment's own if it has one."""
-    usual, occasions = fit.classroom.assessments, fit.occasions
-    at = positions(occasions["assessment"], usual.index)
-    distance = np.abs(usual.to_numpy()[:, None] - usual.to_numpy()[at])
-    distance[at, np.arange(len(at))] = -1
-    of_skill = occasions["skill"].to_numpy() == np.array(fit.classroom.skills, object)[:, None]
-    return np.where(of_skill, distance[:, None], np.inf).argmin(axis=-1)

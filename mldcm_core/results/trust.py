@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from mldcm_core.results.accuracy import assessed, label_quality
+from mldcm_core.results.checks import CannotCheck
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.memo import per_fit
 from mldcm_core.results.records import latest, records
@@ -41,6 +43,21 @@ def verdict(fit: Fit) -> Verdict:
     by_skill = right.groupby(current["skill"], sort=False).mean()
     thin = tuple(by_skill.index[by_skill < FIRM_ACCURACY])
     return Verdict(fit.diagnostics.converged, float(right.mean()), thin)
+
+
+def reliability(status: pd.DataFrame) -> pd.DataFrame:
+    """`label_quality` and `thin` for each skill that has labels, the least accurate first."""
+    by_skill = assessed(status).groupby("skill", sort=False, observed=True)
+    table = pd.DataFrame({skill: label_quality(labels) for skill, labels in by_skill}).T
+    if table.empty:
+        raise CannotCheck("No student has a label yet.")
+    table = table.sort_values("accuracy", kind="stable")
+    return table.assign(thin=table["accuracy"] < FIRM_ACCURACY)
+
+
+def share_right(skills: pd.DataFrame) -> float:
+    """Of all the labels in a `reliability` table."""
+    return float(1 - skills["wrong"].sum() / skills["labels"].sum())
 
 
 def export_warning(fit: Fit, stale: bool = False) -> str:

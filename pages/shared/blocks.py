@@ -38,9 +38,10 @@ def status_chip(status: str, close_call: bool = False) -> str:
     return chip(f"{MARKS[status]} {status.capitalize()}", TONES[status])
 
 
-def card_heading(name: str, chip_html: str, detail: str) -> None:
+def card_heading(name: str, chip_html: str, detail: str = "") -> None:
     heading = f'<h3 title="{escape(name)}">{escape(name)}</h3>{chip_html}'
-    st.html(f'<div class="card-heading">{heading}<p class="quiet">{escape(detail)}</p></div>')
+    below = f'<p class="quiet">{escape(detail)}</p>' if detail else ""
+    st.html(f'<div class="card-heading">{heading}{below}</div>')
 
 
 def key_line(*entries: tuple[str, str]) -> None:

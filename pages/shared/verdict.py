@@ -36,6 +36,11 @@ def button(fit: Fit) -> None:
         if found.thin_skills:
             names = text.escape(text.listed(list(found.thin_skills)))
             st.markdown(f"**The evidence is thin on {names}.** More questions would firm it up.")
+        st.page_link(
+            "pages/results/trust.py",
+            label="How far can I trust this?",
+            icon=":material/fact_check:",
+        )
         notes, details = st.container(), st.expander("Diagnostics for a statistician")
         # The warnings of a fit that did not converge are in a statistician's terms.
         for warning in fit.diagnostics.warnings:

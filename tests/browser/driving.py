@@ -33,7 +33,8 @@ def click(page, name):
 
 
 def go_to(page, title):
-    page.get_by_test_id("stSidebarNav").get_by_role("link", name=re.compile(f"{title}$")).click()
+    name = re.compile(f"{re.escape(title)}$")
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
     settle(page)
 
 

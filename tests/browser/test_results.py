@@ -17,6 +17,7 @@ PAGES = {
     "Growth": "growth",
     "Cut points": "cut_points",
     "Questions": "questions",
+    "How far can I trust this?": "trust",
     "Export": "export",
 }
 

@@ -105,3 +105,19 @@ def awkward_fit(converged=True):
     ]
     roster = pd.DataFrame(dict.fromkeys(["student", "name", "class"], AWKWARD_NAMES))
     return fit_of(sheets, roster, converged)
+
+
+def drawn_marks(students, seed=0):
+    """`[student, quiz, skill, question]`, drawn from the very model that `known_fit` assumes."""
+    rng = np.random.default_rng(seed)
+    mastered = rng.random((students, 2, 2, 1)) < PRIOR
+    return np.where(rng.random((students, 2, 2, 4)) < np.where(mastered, WITH, WITHOUT), "1", "0")
+
+
+def fit_of_marks(marks, skills=("Add", "Halve")):
+    return fit_of(
+        [
+            (f"s{student}", f"Q{quiz + 1}", quiz, skills[k], "".join(marks[student, quiz, k]))
+            for student, quiz, k in np.ndindex(marks.shape[:3])
+        ]
+    )

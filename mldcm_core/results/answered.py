@@ -1,0 +1,64 @@
+"""The answers that a fit's draws of mastery speak for, as arrays, with the model's view of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mldcm_core.results.fit import Fit
+from mldcm_core.results.records import positions
+
+
+@dataclass(frozen=True, eq=False)
+class Answered:
+    questions: pd.Index
+    question: NDArray[np.intp]
+    row: NDArray[np.intp]
+    assessment: NDArray[np.intp]
+    correct: NDArray[np.intp]
+    """These four have one entry per answer. `row` is the student's, in the roster."""
+    tagged: NDArray[np.bool_]
+    """`[question, skill]`"""
+    p_right: NDArray[np.float64]
+    width: NDArray[np.float64]
+    """`[question, pattern]`: the chance of a right answer, and the width of its 90% interval."""
+
+
+def answered(fit: Fit) -> Answered:
+    classroom = fit.classroom
+    answers = classroom.answers[classroom.answers["correct"].notna()]
+    question, questions = pd.factorize(answers["question"])
+    row = positions(answers["student"], classroom.roster["student"])
+    assessment = positions(answers["assessment"], classroom.assessments.index)
+    # The fit keeps draws for a student's last sitting of each assessment only.
+    kept = answers["time"] == answers["time"].groupby([row, assessment]).transform("max")
+    correct = answers["correct"].to_numpy().astype(np.intp)
+
+    tags = classroom.tags[classroom.tags["question"].isin(questions)]
+    tagged = np.zeros((len(questions), len(classroom.skills)), dtype=bool)
+    tagged[positions(tags["question"], questions), positions(tags["skill"], classroom.skills)] = 1
+    chances = fit.chances[fit.chances["question"].isin(questions)]
+    p_right, width = np.zeros((2, len(questions), chances["pattern"].max() + 1))
+    cells = positions(chances["question"], questions), chances["pattern"]
+    p_right[cells], width[cells] = chances["p_right"], chances["high"] - chances["low"]
+    return Answered(
+        questions,
+        question[kept],
+        row[kept],
+        assessment[kept],
+        correct[kept],
+        tagged,
+        p_right,
+        width,
+    )
+
+
+def nearest_occasions(fit: Fit) -> NDArray[np.intp]:
+    """`[assessment, skill]`: a row of `fit.occasions`, the assessment's own if it has one."""
+    usual, occasions = fit.classroom.assessments, fit.occasions
+    at = positions(occasions["assessment"], usual.index)
+    distance = np.abs(usual.to_numpy()[:, None] - usual.to_numpy()[at])
+    distance[at, np.arange(len(at))] = -1
+    of_skill = occasions["skill"].to_numpy() == np.array(fit.classroom.skills, object)[:, None]
+    return np.where(of_skill, distance[:, None], np.inf).argmin(axis=-1)
