@@ -36,12 +36,12 @@ def skill_rows(skill_map: pd.DataFrame, findings: Findings) -> pd.DataFrame | No
     real = ~rows["item"].map(is_total).to_numpy(bool)
     table, rows = table[real], rows[real]
     listed = as_text(table.iloc[:, found["skill"]]) if "skill" in found else None
-    # A skill may itself be called "Topic" or "Standard": then its column holds marks.
-    if listed is not None and not (len(table.columns) > 4 and _marks(listed).notna().all()):
+    used = {found[role] for role in ("item", "assessment", "link") if role in found}
+    others = [i for i, c in enumerate(table.columns) if i not in used and c not in (FILE, ROW)]
+    # A skill may itself be called "Topic" or "Standard": then it is one column of marks of several.
+    if listed is not None and not (len(others) > 1 and _marks(listed).notna().all()):
         tagged = _from_list(rows, listed)
     else:
-        used = {found[role] for role in ("item", "assessment", "link") if role in found}
-        others = [i for i, c in enumerate(table.columns) if i not in used and c not in (FILE, ROW)]
         tagged = _from_grid(rows, table.iloc[:, others], findings)
     if tagged is None:
         return None

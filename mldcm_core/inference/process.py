@@ -13,8 +13,9 @@ from typing import Any
 
 from mldcm_core.errors import FitFailed
 
-# Each chain has a thread of its own; XLA's and BLAS's helpers would only fight them for the cores.
-_ENVIRONMENT = {"JAX_PLATFORMS": "cpu", "NPROC": "1", "OPENBLAS_NUM_THREADS": "1"}
+# XLA runs programs on a pool of NPROC threads. With fewer than the two chains they would take
+# turns; more, or BLAS's own helpers, would only fight them for the cores.
+_ENVIRONMENT = {"JAX_PLATFORMS": "cpu", "NPROC": "2", "OPENBLAS_NUM_THREADS": "1"}
 _STOPPED = (
     "The fit stopped unexpectedly, perhaps because the computer ran out of memory. "
     "Nothing was lost: please try again."

@@ -46,7 +46,7 @@ def _perform(task: FitTask | ScoreTask | WarmTask, send: Any) -> object:
 
     from mldcm_core.inference import runner, sampler, scorer
 
-    # Programs then run on the thread that calls them, which is how chains run in parallel.
+    # Each chain's thread then waits for its own program, not in one queue with the other's.
     jax.config.update("jax_cpu_enable_async_dispatch", False)
     jax.devices()
     if isinstance(task, FitTask):

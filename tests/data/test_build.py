@@ -188,3 +188,11 @@ def test_too_many_skills_or_students_are_refused():
     crowd = pd.DataFrame({"student": np.arange(100_001)})
     with pytest.raises(InputError, match="more than 100,000 students"):
         build_classroom(crowd.assign(assessment="q", time=0, item="Q1", score=1), frame(MAP))
+
+
+def test_skills_named_like_marks_are_still_skills():
+    answers = pd.DataFrame(
+        {"student": "1", "assessment": "A", "time": 0, "item": ["q1", "q2"], "score": 1}
+    )
+    tags = pd.DataFrame({"assessment": "A", "item": ["q1", "q2"], "skill": ["x", "y"]})
+    assert build_classroom(answers, tags).skills == ["x", "y"]
