@@ -7,6 +7,8 @@ process and `mldcm --help` do not pay for pandas.
 from importlib import import_module
 from typing import Any
 
+from mldcm_core.errors import InputError, MldcmError
+
 __all__ = [
     "Cuts",
     "InputError",

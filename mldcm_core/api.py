@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from mldcm_core.data.classroom import EPOCH, Classroom
-from mldcm_core.errors import InputError, MldcmError, Problem
+from mldcm_core.errors import InputError, Problem
 from mldcm_core.importers import read
 from mldcm_core.importers.files import load
 from mldcm_core.inference import jobs
@@ -19,23 +19,11 @@ from mldcm_core.reports.folder import write_folder
 from mldcm_core.results import tables
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.fit import Fit
-from mldcm_core.results.tables import cohort, curves, growth, predictions
 
-__all__ = [
-    "Cuts",
-    "InputError",
-    "MldcmError",
-    "classify",
-    "cohort",
-    "current_status",
-    "curves",
-    "fit",
-    "growth",
-    "predictions",
-    "read",
-    "score",
-    "write",
-]
+cohort = tables.cohort
+curves = tables.curves
+growth = tables.growth
+predictions = tables.predictions
 
 Watcher = Callable[[Progress], object] | None
 

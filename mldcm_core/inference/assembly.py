@@ -71,12 +71,14 @@ def assemble(
         assessment=coded.assessments[coded.occasions["assessment"]],
     )
     level, slope = results.lines[:, shown[:, None], roster]
+    bits = results.mastery_bits[:, roster]
+    level[:, roster < 0] = slope[:, roster < 0] = bits[:, roster < 0] = 0
     return Fit(
         classroom=classroom,
         sittings=sittings,
         p_correct=results.p_correct,
         occasions=occasions,
-        mastery_bits=results.mastery_bits[:, roster],
+        mastery_bits=bits,
         curves=Curves(level, slope, course.centre[shown] + later_by, course.scale[shown]),
         chances=_chances(calibration, classroom),
         parameters=calibration.parameters,

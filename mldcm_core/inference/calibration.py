@@ -20,6 +20,8 @@ from mldcm_core.inference.course import Course
 from mldcm_core.inference.messages import Checks, Shared
 
 FORMAT = 1
+_DRAWS_STEP = 64
+"""Scoring takes the draws in whole batches, one for each chain."""
 _MOST_BYTES = 200_000_000
 _CALENDAR = ("first", "centre", "scale", "grows")
 
@@ -100,6 +102,8 @@ def _calibration(header: dict, stored: Shared) -> Calibration:
     )
     entries, effects = _unpadded(course)
     draws, size = len(stored.gamma), 2 * course.padded_skills
+    if not draws or draws % _DRAWS_STEP or not all(np.isfinite(part).all() for part in stored):
+        raise ValueError("unusable draws")
     shared = Shared(
         np.zeros((draws, sum(patterns * count for patterns, _, count in course.groups)), "f4"),
         np.zeros((draws, size), "f4"),

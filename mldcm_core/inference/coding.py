@@ -19,6 +19,7 @@ class Coded:
     occasions: pd.DataFrame
     """`skill, assessment` as codes, and `time`."""
     students: pd.Index
+    """Those with a row of answers. A whole school's roster must not slow one class's fit."""
     assessments: pd.Index
 
     def only(self, chosen: NDArray[np.intp]) -> Self:
@@ -37,7 +38,7 @@ def encode(classroom: Classroom, course: Course | None = None) -> Coded:
     answers = classroom.answers
     occasions = _occasions(classroom)
     course = course or course_of(classroom, occasions)
-    students = pd.Index(classroom.roster["student"]).sort_values()
+    students = pd.Index(answers["student"].unique()).sort_values()
     assessments = classroom.assessments.index
     rows = answers[["attempt", "time", "correct"]].assign(
         student=_codes(answers["student"], students),

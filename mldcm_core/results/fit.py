@@ -34,7 +34,10 @@ class Diagnostics:
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """Student axes follow `classroom.roster`, and skill axes `classroom.skills`."""
+    """Student axes follow `classroom.roster`, and skill axes `classroom.skills`.
+
+    Draws and curves mean nothing for a student who has no row of answers.
+    """
 
     classroom: Classroom
 

@@ -83,3 +83,22 @@ def test_a_year_of_many_skills_converges():
     assert fit.diagnostics.converged
     by_score = wrong_share(calls["n_correct"] >= 3, calls["mastered"])
     assert wrong_share(calls["p_mastery"], calls["mastered"]) < by_score
+
+
+def test_a_whole_schools_roster_changes_nothing(small, small_fit):
+    others = pd.DataFrame({"student": [f"other {number}" for number in range(2000)]})
+    roster = pd.concat([others, small.roster])
+    fit = api.fit(api.read(small.answers, small.skill_map, roster))
+    pd.testing.assert_frame_equal(fit.sittings, small_fit.sittings, check_exact=True)
+    pd.testing.assert_frame_equal(api.growth(fit), api.growth(small_fit))
+    assert set(api.curves(fit)["student"]) == set(small.roster["student"])
+    assert (api.current_status(fit)["status"] == "not assessed").sum() == 2000 * 3
+
+
+def test_one_student_and_a_skill_with_no_scores_yet(small):
+    answers = small.answers[small.answers["student"] == "S0001"].merge(small.skill_map)
+    unmarked = answers.pop("skill") == small.classroom.skills[0]
+    fit = api.fit(rebuilt(small, answers.assign(score=answers["score"].mask(unmarked))))
+    assert fit.diagnostics.converged
+    assert list(api.current_status(fit)["status"] == "not assessed") == [True, False, False]
+    assert list(api.growth(fit)["change"].isna()) == [True, False, False]

@@ -1,5 +1,6 @@
 import json
 from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -92,3 +93,9 @@ def test_batches_are_put_back_in_their_places(small, small_fit, scored, monkeypa
     assert differences(fit.sittings, scored.sittings).max() <= 1e-3
     np.testing.assert_allclose(fit.p_correct, scored.p_correct, atol=1e-3)
     np.testing.assert_allclose(api.curves(fit)["p_curve"], api.curves(scored)["p_curve"], atol=1e-3)
+
+
+def test_a_format_1_calibration_still_scores(small, scored):
+    """Made from `small`, and thinned to 128 draws to keep the file light."""
+    fit = api.score(small.classroom, Path(__file__).with_name("format-1.mldcm"))
+    assert differences(fit.sittings, scored.sittings).mean() <= 0.01
