@@ -28,6 +28,7 @@ _HOW = {
     "key": "Use --key B,A,D in the questions' order, or --key FILE with item and key columns.",
     "columns": 'Use --column ROLE=HEADER, such as --column "student=Pupil code".',
     "true_false": "Use --true-false marks or --true-false answers.",
+    "blanks": "Use --blanks wrong or --blanks unobserved.",
     "out_of_range": "Correct them, or use --out-of-range count or --out-of-range unobserved.",
     "same_name": "Use --same-name different or --same-name retake, or add an ID column.",
     "same": 'Use --same "NAME=ID" for each, or --near-matches accept or separate.',

@@ -124,11 +124,11 @@ def _names(
     pairs: list[tuple[str, str]], given: list[str], entries: list[Entry], findings: Findings
 ) -> list[str]:
     shared = [name in ("", item) for name, (_, item) in zip(given, pairs, strict=True)]
-    retagged = _retagged(compress(entries, shared))
+    retagged = retagged_items(compress(entries, shared))
     if retagged:
         findings.notes.append(
-            f"The skill map tags {quoted(retagged)} differently on different assessments, so each "
-            "assessment's questions are taken as its own. Use a link column for true repeats."
+            f"The skill map tags {quoted(retagged)} differently on different assessments, so there "
+            "each is a question of its own. Any other item is one question wherever it appears."
         )
     names = []
     for (assessment, item), name, entry in zip(pairs, given, entries, strict=True):
@@ -137,7 +137,7 @@ def _names(
             names.append(entry.item)
         elif name not in ("", item):
             names.append(name)
-        elif retagged:
+        elif entry.item in retagged:
             names.append(own)
         else:
             names.append(item if LINKED in entry.item else entry.item)
@@ -152,12 +152,12 @@ def _names(
     ]  # fmt: skip
 
 
-def _retagged(entries: Iterable[Entry]) -> list[str]:
-    """Items whose skills change from one assessment to another."""
+def retagged_items(entries: Iterable[Entry]) -> list[str]:
+    """Items whose skills or link change from one assessment to another."""
     versions = defaultdict(set)
     for entry in entries:
         if entry.skills and IGNORE not in entry.skills:
-            versions[entry.item].add(frozenset(entry.skills))
+            versions[entry.item].add((frozenset(entry.skills), folded(entry.link)))
     return [item for item, tags in versions.items() if len(tags) > 1]
 
 

@@ -85,6 +85,15 @@ def counting(table: pd.DataFrame, findings: Findings) -> NDArray[np.bool_]:
     return counts & ~later
 
 
+def score_hashes(answers: pd.DataFrame) -> NDArray[np.uint64]:
+    """A hash of each scored row, in sorted order, whatever its assessment is called."""
+    when = "date" if "date" in answers else "time"
+    scored = answers.loc[answers["score"].notna(), ["student", "item", "score", "max_score", when]]
+    if when == "date":
+        scored["date"] = scored["date"].dt.as_unit("s")
+    return np.sort(pd.util.hash_pandas_object(scored, index=False).to_numpy())
+
+
 def _met_twice(paper: NDArray, question: pd.Series) -> NDArray[np.bool_]:
     """The rows of papers that hold some question twice. Sorting is leaner here than hashing."""
     width = len(question.cat.categories)

@@ -14,9 +14,11 @@ _FORMULA_GUARD = r"^'([=+\-@])"
 _PLAIN_PUNCTUATION = str.maketrans("‘’“”–—−", "''\"\"---")
 _WORD = re.compile(r"[^\W_]+")
 _SUMMARY = re.compile(
-    r"((class|overall|group|grand|question|item) )?(totals?|sum|average|avg|mean|median)( score)?"
-    r"|(percent|number) (correct|right)"
+    r"((class|overall|group|grand|question|item) )?"
+    r"(totals?|sum|average|avg|mean|median|percent(age)?)( score| percent)?"
+    r"|(percent(age)?|number|no|total) (correct|right|incorrect|wrong)|st(an)?d(ard)? ?dev(iation)?"
 )
+_SIGNS = str.maketrans({"%": " percent ", "#": " number "})
 
 
 def as_text(column: pd.Series) -> pd.Series:
@@ -137,6 +139,11 @@ def one_spelling(column: pd.Series) -> pd.Series:
     return relabel(column, lambda label: best.get(folded(label).removesuffix("."), label))
 
 
+def uncopied(title: str) -> str:
+    """Folded, and without the " (1)" that a browser adds to a file that is downloaded again."""
+    return re.sub(r" ?\(\d+\)$", "", folded(title))
+
+
 def phrases(text: str) -> tuple[str, ...]:
     """A comma-separated vocabulary."""
     return tuple(text.split(", "))
@@ -144,7 +151,7 @@ def phrases(text: str) -> tuple[str, ...]:
 
 def is_summary(label: str) -> bool:
     """Whether this labels a row of totals or averages."""
-    return len(label) < 30 and bool(_SUMMARY.fullmatch(words(label)))
+    return len(label) < 30 and bool(_SUMMARY.fullmatch(words(label.translate(_SIGNS))))
 
 
 def is_total(item: str) -> bool:

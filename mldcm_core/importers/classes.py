@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -12,7 +13,9 @@ import pandas as pd
 from mldcm_core.data.build import build_classroom
 from mldcm_core.data.classroom import Classroom
 from mldcm_core.data.problems import Findings, Undecided, counted, quoted
+from mldcm_core.data.sittings import score_hashes
 from mldcm_core.data.skill_map import skill_rows
+from mldcm_core.data.text import uncopied
 from mldcm_core.errors import InputError, Problem
 from mldcm_core.importers import rosters
 from mldcm_core.importers.files import load
@@ -112,7 +115,20 @@ def _readings(sources: Sequence[Source], options: Options, findings: Findings) -
     if len(set(dated)) > 1 and options.date is not None and not isinstance(options.date, Mapping):
         what = f"One date was given for several assessments: {quoted(dict.fromkeys(dated))}."
         findings.problems.append(Undecided(what, "Give each its own.", option="date"))
-    return [reading for reading in readings if reading.has_scores]
+    return _without_copies([reading for reading in readings if reading.has_scores], findings)
+
+
+def _without_copies(readings: list[Reading], findings: Findings) -> list[Reading]:
+    """A file that was downloaded twice counts once."""
+    if len(readings) < 2:
+        return readings
+    originals: dict[object, Reading] = {}
+    for reading in readings:
+        titles = frozenset(map(uncopied, reading.answers["assessment"].unique()))
+        key = titles, sha256(score_hashes(reading.answers).tobytes()).digest()
+        if (first := originals.setdefault(key, reading)) is not reading:
+            findings.notes.append(f"{reading.file} repeats {first.file}, and is counted once.")
+    return list(originals.values())
 
 
 def _named(sources: Sequence[Source]) -> dict[str, Source]:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -56,9 +57,11 @@ def read_delimited(data: bytes, name: str) -> pd.DataFrame | None:
 
 
 def _as_utf8(data: bytes, name: str) -> bytes:
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf
+    )
+    # The library's own ranking takes a sheet of ticks in UTF-8 for noise, and prefers "âœ“".
+    match = min(matches, key=lambda m: "utf_8" not in m.could_be_from_charset, default=None)
     if match is None or data.startswith(b"%PDF"):
         refuse(name, "The file is not a table that can be read.", SAVE_AGAIN)
     return (data if match.encoding == "utf_8" else match.output()).replace(b"\0", b"")

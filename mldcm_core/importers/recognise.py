@@ -29,6 +29,7 @@ from mldcm_core.importers.layouts import (
 )
 from mldcm_core.importers.layouts.extract import Extract, file_title
 from mldcm_core.importers.options import Interview
+from mldcm_core.importers.refusals import refuse
 from mldcm_core.importers.table import Table, candidates
 
 _TOOLS = (
@@ -45,6 +46,7 @@ _ASIDES = re.compile(
     r"roster|class list|students|skills?( map)?|(answer )?key|summary|totals|overview|notes"
     r"|instructions|read ?me"
 )
+_QUESTION_NUMBER = r"(?i)q(uestion)? ?\d{1,2}[a-z]?"
 _SITTING = ("assessment", "date", "time", "attempt")
 _ANSWER = ("item", "score", "max_score", "response")
 
@@ -136,9 +138,13 @@ def _is_generic_header(table: Table, interview: Interview, tables: Sequence[Tabl
 
 def _generic(table: Table, interview: Interview) -> Found:
     found, questions = _roles(table, interview)
-    if not roles.identifies(found) and not table.headers[0] and not interview.options.columns:
+    if not roles.identifies(found) and len(table.body) and not interview.options.columns:
         corner = table.body[0].head(50).astype("str")
-        if len(corner) and corner.str.contains(r"[^\W\d]|[^\x00-\x7f]").all():
+        if corner.is_unique and corner.str.fullmatch(_QUESTION_NUMBER).mean() > 0.5:
+            what = "This table has a row for each question and none for a student."
+            remedy = "If its columns are students, copy it and paste it transposed."
+            refuse(table.sheet.place, what, remedy)
+        if not table.headers[0] and corner.str.contains(r"[^\W\d]|[^\x00-\x7f]").all():
             found["name"] = 0
     if roles.identifies(found) and not questions:
         _flag_strays(table, max(found.values()), interview)

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from mldcm_core import importers
-from mldcm_core.data import sittings
-from mldcm_core.data.text import folded
+from mldcm_core.data import scoring, sittings
+from mldcm_core.data.text import folded, uncopied
 from mldcm_core.store import quizzes, students, tagging
 from mldcm_core.store.gradebook import Gradebook, refusal, unused
 
@@ -87,7 +87,8 @@ def arrive(book: Gradebook, reading: importers.Reading, confirmed: Mapping[str, 
     if len(book.answers) and when != book.when:
         what = f"This file gives a {when} for each quiz, and the class's others a {book.when}."
         raise refusal(what, f"Give it a {book.when} column, or add it to a new class.")
-    answers = table[[*_COLUMNS, when]].assign(max_score=table["max_score"].fillna(1.0))
+    maxima = scoring.known_maxima(reading.answers)
+    answers = table[[*_COLUMNS, when]].assign(max_score=np.nan_to_num(maxima, nan=1.0))
     given = answers.assign(attempt=answers["attempt"].astype(float), time=answers[when])
     answers["attempt"] = sittings.attempts(given)
     book = students.enrol(_remembering(book, confirmed), roster, overrule=False)
@@ -95,38 +96,33 @@ def arrive(book: Gradebook, reading: importers.Reading, confirmed: Mapping[str, 
     return Arrival(book, answers, wording, tuple(_overlaps(book, answers)))
 
 
-def _scores(answers: pd.DataFrame, when: str) -> np.ndarray:
-    """A hash of each scored row, whatever its quiz is called."""
-    scored = answers.loc[answers["score"].notna(), ["student", "item", "score", "max_score", when]]
-    if when == "date":
-        scored["date"] = scored["date"].dt.as_unit("s")
-    return pd.util.hash_pandas_object(scored, index=False).to_numpy()
-
-
 def _overlaps(book: Gradebook, answers: pd.DataFrame) -> list[Overlap]:
     if book.answers.empty:
         return []
-    when, found = book.when, []
     known = {str(name): rows for name, rows in book.answers.groupby("assessment")}
-    hashes = {name: np.sort(_scores(rows, when)) for name, rows in known.items()}
+    hashes = {name: sittings.score_hashes(rows) for name, rows in known.items()}
     spelling = {folded(name): name for name in known}
+    arriving, found = set(map(folded, answers["assessment"].unique())), []
     for quiz, rows in answers.groupby("assessment", sort=False):
-        scores = np.sort(_scores(rows, when))
-        if (name := spelling.get(folded(quiz))) is None:
-            copies = (name for name in known if np.array_equal(scores, hashes[name]))
-            if len(scores) and (name := next(copies, None)):
-                found.append(Overlap(quiz, name, identical=True))
+        scores, original = sittings.score_hashes(rows), uncopied(quiz)
+        name = spelling.get(folded(quiz))
+        # One student may well score the same on two quizzes in a day.
+        if name is None and rows.loc[rows["score"].notna(), "student"].nunique() > 1:
+            name = next((n for n in known if np.array_equal(scores, hashes[n])), None)
+        guessed = name is None and original not in arriving
+        if (name := spelling.get(original) if guessed else name) is None:
             continue
-        days = [
-            part[part["score"].notna()].groupby("student")[when].min()
+        first_days = (
+            part[part["score"].notna()].groupby("student")[book.when].min()
             for part in (rows, known[name])
-        ]
-        new, old = days[0].align(days[1], join="inner")
-        identical = bool(np.isin(scores, hashes[name]).all())
-        unclear = (new != old).any() or set(rows["item"].unique()) != set(
-            known[name]["item"].unique()
         )
-        found.append(Overlap(quiz, name, identical, len(new), bool(unclear)))
+        new, old = next(first_days).align(next(first_days), join="inner")
+        if guessed and not (new == old).any():
+            continue
+        other_items = set(rows["item"].unique()) != set(known[name]["item"].unique())
+        identical = bool(np.isin(scores, hashes[name]).all())
+        unclear = guessed or other_items or bool((new != old).any())
+        found.append(Overlap(quiz, name, identical, len(new), unclear))
     return found
 
 
@@ -141,7 +137,7 @@ def add(arrival: Arrival, merges: Mapping[str, Merge]) -> Gradebook:
             continue
         new, names = quizzes.renamed_answers(new, overlap.quiz, overlap.known_as)
         wording = wording.replace({"question": names})
-        old, new = _merged(old, new, overlap.known_as, how)
+        old, new = _merged(old, new, overlap.known_as, how, book.when)
     if new.empty:
         return book
     wording = pd.concat([book.wording, wording]).drop_duplicates("question", keep="last")
@@ -150,7 +146,7 @@ def add(arrival: Arrival, merges: Mapping[str, Merge]) -> Gradebook:
 
 
 def _merged(
-    old: pd.DataFrame, new: pd.DataFrame, quiz: str, how: Merge
+    old: pd.DataFrame, new: pd.DataFrame, quiz: str, how: Merge, when: str
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     was, comes = old["assessment"] == quiz, new["assessment"] == quiz
     if how == "replace":
@@ -165,4 +161,16 @@ def _merged(
         earlier = new["student"].map(tries).where(comes).fillna(0).astype(np.int64)
         new = new.assign(attempt=new["attempt"] + earlier)
         gives_way &= ~old["student"].isin(tries.index)
-    return old[~gives_way], new[kept]
+        return old[~gives_way], new[kept]
+    # A file that corrects one of a student's days leaves their other days, such as a retake.
+    days = pd.MultiIndex.from_frame(new.loc[comes & new["score"].notna(), ["student", when]])
+    scored = was & old["score"].notna()
+    that_day = pd.MultiIndex.from_frame(old[["student", when]]).isin(days)
+    stays = scored & ~that_day & old["student"].isin(old.loc[scored & that_day, "student"])
+    if not stays.any():
+        return old[~gives_way], new[kept]
+    both = pd.concat([old[~gives_way | stays], new[kept]], keys=["old", "new"])
+    mixed = (both["assessment"] == quiz) & both["student"].isin(old.loc[stays, "student"])
+    order = both[mixed].groupby(["student", when, "attempt"], dropna=False).ngroup()
+    both.loc[mixed, "attempt"] = order.groupby(both["student"]).rank("dense").astype(np.int64)
+    return both.loc["old"], both.loc["new"]

@@ -9,7 +9,7 @@ import pandas as pd
 from mldcm_core import importers
 from mldcm_core.data import limits
 from mldcm_core.data.problems import quoted
-from mldcm_core.data.questions import question_name
+from mldcm_core.data.questions import SkillIndex, question_name, retagged_items
 from mldcm_core.data.skill_map import IGNORE
 from mldcm_core.data.text import folded
 from mldcm_core.inference.calibration import read_calibration
@@ -133,15 +133,11 @@ def tag_from_plan(book: Gradebook) -> Gradebook:
 
 
 def _tag_from(book: Gradebook, questions: set[str], rows: pd.DataFrame) -> Gradebook:
+    book, parted = _parted(book)
+    questions = questions | parted
     found = importers.apply_skill_map(book.questions, rows)
-    per_quiz: dict[tuple[str, str], set[str]] = {}
-    for row in found[found["question"].isin(questions)].itertuples():
-        per_quiz.setdefault((row.question, row.assessment), set()).add(row.skill)
-    skills_of: dict[str, list[str]] = {}
-    for (question, _), skills in per_quiz.items():
-        if skills_of.setdefault(question, sorted(skills)) != sorted(skills):
-            # An item with other skills on another quiz is only a number, such as Q1.
-            return _tag_from(*_quiz_by_quiz(book, questions), rows=rows)
+    chosen = found[found["question"].isin(questions)]
+    skills_of = {str(q): list(s) for q, s in chosen.groupby("question")["skill"].unique().items()}
     left_out = [question for question, skills in skills_of.items() if IGNORE in skills]
     book = set_tags(book, {q: skills for q, skills in skills_of.items() if IGNORE not in skills})
     book = ignore(ignore(book, skills_of, left_out=False), left_out)
@@ -150,17 +146,26 @@ def _tag_from(book: Gradebook, questions: set[str], rows: pd.DataFrame) -> Grade
     return link_all(book, (list(g) for g in groups if len(g) > 1 and questions & set(g)))
 
 
-def _quiz_by_quiz(book: Gradebook, questions: set[str]) -> tuple[Gradebook, set[str]]:
-    """The gradebook with no question shared between quizzes, and the new names of `questions`."""
-    asked = book.questions[["assessment", "item", "question"]]
-    asked = asked.assign(own=list(map(question_name, asked["assessment"], asked["item"])))
+def _parted(book: Gradebook) -> tuple[Gradebook, set[str]]:
+    """Make an item a quiz's own where the plan treats it differently there. Also the new names."""
+    asked, index = book.questions[["assessment", "item", "question"]], SkillIndex(book.plan)
+    shared = asked[asked["question"].duplicated(keep=False)]
+    entries = {row: entry for row, *names in shared.itertuples() if (entry := index.find(*names))}
+    retagged = retagged_items(entries.values())
+    kept = {entry.item for entry in entries.values() if IGNORE not in entry.skills}
+    rows = [
+        row
+        for row, entry in entries.items()
+        if entry.item in retagged or (IGNORE in entry.skills and entry.item in kept)
+    ]
+    if not rows:
+        return book, set()
+    own = pd.Series(map(question_name, asked["assessment"], asked["item"]), dtype="str")
+    asked = asked.assign(own=own.where(asked.index.isin(rows), asked["question"]))
 
     def renamed(table: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-        joined = table.merge(asked[[*by, "own"]], on=by)
+        joined = table.merge(asked[[*by, "own"]].drop_duplicates(), on=by)
         return joined.assign(question=joined["own"])[table.columns]
-
-    def names(old: Iterable[str]) -> set[str]:
-        return set(asked.loc[asked["question"].isin(list(old)), "own"])
 
     separate = replace(
         book,
@@ -168,9 +173,9 @@ def _quiz_by_quiz(book: Gradebook, questions: set[str]) -> tuple[Gradebook, set[
         wording=renamed(book.wording, ["question"]),
         tags=renamed(book.tags, ["question"]),
         links=renamed(book.links, ["question"]),
-        ignored=frozenset(names(book.ignored)),
+        ignored=frozenset(asked.loc[asked["question"].isin(book.ignored), "own"]),
     )
-    return separate, names(questions)
+    return separate, set(own[rows])
 
 
 def use_calibration(book: Gradebook, calibration: bytes) -> Gradebook:

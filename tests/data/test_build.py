@@ -134,7 +134,7 @@ def test_one_item_is_one_question_unless_the_map_tags_it_differently():
     same = "assessment,item,skill\nA,1,add\nA,2,add\nB,1,add\nB,2,add"
     assert build(TWO_QUIZZES, same).answers["question"].tolist() == ["1", "2", "1", "2"]
     split = build(TWO_QUIZZES, same.replace("B,2,add", "B,2,take"))
-    assert split.answers["question"].tolist() == ["A: 1", "A: 2", "B: 1", "B: 2"]
+    assert split.answers["question"].tolist() == ["1", "A: 2", "1", "B: 2"]
 
 
 def test_links_survive_in_a_classs_own_tags():

@@ -37,6 +37,11 @@ def asked(text, **options):
         "Name,Q1,Q2,Q3,Time,Parent contacted\nAda,1,0,,12,by phone\nMax,1,1,,9,",
         "```\n| Name | Q1 | Q2 |\n|---|---|---|\n| Ada | 1 | 0 |\n| Max | 1 | 1 |\n```",
         "Name,Q1,Q2\nAda,1,0\n\nName,Q1,Q2\nMax,1,1",
+        "Name,Q1,Q2\nSkill,add,take\nAda,1,0\nMax,1,1\n% correct,100%,50%\nStd dev,0,0.5",
+        "Name,Group,Q1,Q2\nAda,Average,1,0\nMax,Key,1,1",
+        ",Adding,Taking away\nName,Q1,Q2\nAda,1,0\nMax,1,1",
+        "id,student,item,score\n1,Ada,a,1\n2,Ada,b,0\n3,Max,a,1\n4,Max,b,1",
+        "student,item,points,correct\nAda,a,1,1\nAda,b,1,0\nMax,a,1,1\nMax,b,1,1",
         "Name,Q1,Q2\nKey,B,D\nAda,b,\nMax,B,D",
         "Pupil;Question;Mark\nAda;a;1\nAda;b;0\nMax;a;1,0\nMax;b;1\nTotal;;3",
         "Timestamp,Score,Name,Q1,Q2\n2026-10-05 9:00,1,Ada,1,0\n2026-10-05 9:00,2,Max,1,1",
@@ -58,6 +63,7 @@ def test_ways_to_type_one_quiz(text):
         "Name,Q1,Q2\nMax,1,3\nAda,1,2",
         "Points possible,1,3\nName,Q1,Q2\nAda,1,2",
         "Name,Q1,Q2\nAda,1/1,2/3",
+        "Name,Q1,Q1 Max,Q2,Q2 out of\nAda,1,1,2,3",
     ],
 )
 def test_ways_to_state_maxima(text):
@@ -92,6 +98,72 @@ def test_blanks_are_unobserved_unless_called_skipped():
     expected = {"Ada": [1, -1], "Ben": [-1, -1], "Cleo": [-1, 1], "Dev": [0, 1]}
     assert scores(text) == expected
     assert scores(text, blanks="wrong") == expected | {"Ada": [1, 0]}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_sheet_full_of_ticks_is_not_taken_for_another_encoding(encoding):
+    text = "Name,Q1,Q2,Q3\n" + "".join(f"Zoë {n},✓,✗,✓\n" for n in range(28))
+    table = read_file(text.encode(encoding), "Quiz.csv").table
+    assert table["student"][0] == "Zoë 0" and table["score"].tolist() == [1, 0, 1] * 28
+
+
+def test_ticks_and_blanks_alone_do_not_make_everyone_perfect():
+    text = "Name,Q1,Q2\nAda,✓,\nBen,✓,✓"
+    assert asked(text) == ["blanks"]
+    assert scores(text, blanks="wrong") == {"Ada": [1, 0], "Ben": [1, 1]}
+
+
+def test_quizzes_side_by_side_on_one_sheet():
+    text = (
+        ",Ratio,,,Area,\n,2026-10-05,,,2026-10-12,\nName,Q1,Q2,Total,Q1,Q2\n"
+        "Ada,1,,1,0,1\nBen,0,1,1,,"
+    )
+    found = reading(text, date=None, blanks="wrong")
+    assert list(found.questions["question"]) == ["Ratio: Q1", "Ratio: Q2", "Area: Q1", "Area: Q2"]
+    assert found.table["date"].dt.day.tolist() == [5, 5, 12, 12] * 2
+    assert scores(text, blanks="wrong") == {"Ada": [1, 0, 0, 1], "Ben": [0, 1, -1, -1]}
+    undated = reading(",Quiz 1,,Quiz 2\nName,Q1,Q2,Q3\nAda,1,0,1", date=None)
+    assert undated.open_queries[0].waiting == ("Quiz 1", "Quiz 2")
+
+
+@pytest.mark.parametrize(
+    ("text", "remedy"),
+    [
+        ("Name,Quiz 1,Unit test\nAda,8,9", "question by question"),
+        (",Ada,Ben\nQ1,1,0\nQ2,1,1", "transposed"),
+    ],
+)
+def test_a_table_of_another_shape_says_what_to_do(text, remedy):
+    with pytest.raises(InputError, match=remedy):
+        reading(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "item,Skill,Skill 2,Standard\nQ1,7.A,7.B,x\nQ2,7.A,,y",
+        "item,Skill 1,Skill 2\nQ1,7.A,7.B\nQ2,7.A,",
+        'item,standard\nQ1,"7.A, 7.B"\nQ2,7.A',
+        "item,Points,7.A,7.B\nQ1,1,1,1\nQ2,1,1,0",
+        '"","item","7.A","7.B"\n"1","Q1",1,1\n"2","Q2",1,0',
+        "item,skill,value\nQ1,7.A,1\nQ1,7.B,1\nQ2,7.A,1\nQ2,7.B,0",
+    ],
+)
+def test_ways_to_type_a_skill_map(text):
+    rows = read_skill_map(text.encode(), "map.csv").query("skill != ''")
+    assert sorted(rows["item"] + " " + rows["skill"]) == ["Q1 7.A", "Q1 7.B", "Q2 7.A"]
+
+
+def test_a_skill_map_may_name_each_quiz_once():
+    text = b"Quiz,Question,Skill\nA,Q1,add\n,Q2,add\nB,Q1,take\n,Q2,take"
+    assert read_skill_map(text, "map.csv")["assessment"].tolist() == list("AABB")
+
+
+def test_a_file_downloaded_twice_counts_once(tmp_path):
+    paths = [tmp_path / "Quiz.csv", tmp_path / "Quiz (1).csv"]
+    for path in paths:
+        path.write_text("Name,Date,Q1\nAda,2026-10-05,1\nBen,2026-10-05,0")
+    assert len(read(paths, pd.DataFrame({"item": ["Q1"], "skill": ["add"]})).answers) == 2
 
 
 def test_choices_wait_for_a_key():

@@ -76,6 +76,31 @@ def test_a_newer_export_of_a_quiz(two, how, expected):
     assert book.classroom.answers["correct"].count() == 3 * (len(expected) + 2)
 
 
+@pytest.mark.parametrize("day", [5, 7])
+def test_correcting_one_day_keeps_a_students_other_attempt(two, day):
+    book = adding.add(arrive(two, "Quiz 1", ("007,Ada Quill,1,1,1",), 7), {"Quiz 1": "retake"})
+    expected = scores(book) | {("007", 1 + (day == 7)): [0, 0, 1]}
+    assert scores(adding.add(arrive(book, "Quiz 1", ("007,Ada Quill,0,0,1",), day), {})) == expected
+
+
+def test_an_export_downloaded_again_with_a_late_paper_is_not_another_quiz(two):
+    arrival = arrive(two, "Quiz 1 (1)", (*FIRST, "009,Cy Vane,1,0,0"))
+    assert [(o.known_as, o.unclear) for o in arrival.overlaps] == [("Quiz 1", True)]
+    assert len(scores(adding.add(arrival, {}))) == 3
+    assert not arrive(two, "Quiz 1 (2)", day=19).overlaps
+
+
+def test_one_student_may_score_the_same_on_two_quizzes_in_a_day():
+    book = adding.add(arrive(Gradebook("Ada"), "Area", FIRST[:1]), {})
+    assert len(quizzes.summary(adding.add(arrive(book, "Ratio", FIRST[:1]), {}))) == 2
+
+
+def test_a_maximum_given_once_holds_for_everyone():
+    text = b"student,date,item,score,max_score\na,2026-10-05,Q1,2,2\nb,2026-10-05,Q1,1,"
+    arrival = adding.arrive(Gradebook("Year 7"), importers.read_file(text, "a.csv"), {})
+    assert arrival.answers["max_score"].tolist() == [2, 2]
+
+
 def test_a_confirmed_match_is_remembered(two):
     rows = ("Speedy,Speedy,1,1,0", "008,Bo Rook,0,0,1")
     book = adding.add(arrive(two, "Quiz 3", rows, 19, {"Speedy": "007"}), {})
@@ -186,7 +211,7 @@ def test_two_entries_for_one_student_join_and_are_deleted_together(two):
     )
 
 
-@pytest.mark.parametrize(("second", "questions"), [("Ratio", 2), ("Area", 4)])
+@pytest.mark.parametrize(("second", "questions"), [("Ratio", 2), ("Area", 3), ("(ignore)", 2)])
 def test_a_tidy_table_gives_the_same_class_as_on_the_command_line(tmp_path, second, questions):
     rows = [
         f"{student},{quiz},{day},{item},{score}"
@@ -201,6 +226,12 @@ def test_a_tidy_table_gives_the_same_class_as_on_the_command_line(tmp_path, seco
     classroom = tagging.use_map_file(book, skill_map.read_bytes(), skill_map.name).classroom
     assert len(classroom.tags) == questions
     assert classroom.fingerprint == importers.read(answers, skill_map).fingerprint
+
+    book = tagging.use_map_file(Gradebook("Year 7"), skill_map.read_bytes(), skill_map.name)
+    for part in (rows[:-2], rows[-2:]):
+        text = "\n".join(["student,assessment,time,item,score", *part])
+        book = adding.add(adding.arrive(book, importers.read_file(text.encode(), "a.csv"), {}), {})
+    assert book.classroom.fingerprint == classroom.fingerprint
 
 
 def test_one_student_under_two_nicknames_has_made_two_attempts(two):

@@ -58,6 +58,8 @@ class Question:
     response: Cells = ""
     key: Cells = ""
     unscored: Cells = ""
+    assessment: Cells = ""
+    date: Cells = ""
 
 
 def file_title(table: Table, suffix: str = "") -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from mldcm_core.data.headers import find_columns
 from mldcm_core.data.numbers import number
-from mldcm_core.data.problems import ROW, counted
+from mldcm_core.data.problems import ROW, counted, quoted
 from mldcm_core.data.questions import LINKED, question_name
 from mldcm_core.data.text import combine, constant, from_codes, is_summary, is_total, where
 from mldcm_core.importers.layouts import roles
@@ -19,6 +19,8 @@ _COPIED = ("assessment", "date", "time", "attempt", "item", "score", "max_score"
 
 
 def read(table: Table, interview: Interview, found: Mapping[str, int]) -> Extract:
+    if not interview.options.columns:
+        found = _by_contents(table, found, interview)
     roles.offer(table, interview, roles.ROLES, found)
     copied = {role: table.column(found[role]) for role in _COPIED if role in found}
     answers = roles.person_rows(table, found, **copied)
@@ -54,6 +56,23 @@ def read(table: Table, interview: Interview, found: Mapping[str, int]) -> Extrac
         one_row_each=False,
         shared_items="assessment" in found,
     )
+
+
+def _by_contents(table: Table, found: Mapping[str, int], interview: Interview) -> dict[str, int]:
+    """Overrule two headers that mislead: an "id" of the row, and "points" that are on offer."""
+    found, top = dict(found), table.top(2000)
+    person = [at for role, at in found.items() if role in roles.IDENTITY and role != "student"]
+    numbers_rows = found.get("student", -1) == table.find("id") and top.named("id").is_unique
+    if numbers_rows and person and top.body[person].duplicated().mean() > 0.3:
+        del found["student"]
+    marks = table.find("correct", "is correct", "result", "outcome")
+    if marks is not None and found.get("score", marks) != marks:
+        item = table.column(found["item"])
+        worth, earned = (len(combine(item, table.column(at))[1]) for at in (found["score"], marks))
+        if worth == item.nunique() < earned:
+            found["score"] = marks
+            interview.findings.notes.append(f"Scores are from {quoted([table.headers[marks]])}.")
+    return found
 
 
 def _keep_question_names(answers: pd.DataFrame) -> None:

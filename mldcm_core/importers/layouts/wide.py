@@ -1,17 +1,20 @@
 """Any table with a row for each student and a column for each question."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from mldcm_core.data.headers import KNOWN_ROLES, names_role
-from mldcm_core.data.numbers import UNOBSERVED, read_numbers, score
+from mldcm_core.data.headers import KNOWN_ROLES, names_role, squeezed
+from mldcm_core.data.numbers import UNOBSERVED, read_numbers, read_scores, score
 from mldcm_core.data.problems import ROW, quoted
 from mldcm_core.data.text import (
     combine,
     constant,
+    either,
     folded,
     is_summary,
     masked,
@@ -19,7 +22,7 @@ from mldcm_core.data.text import (
     where,
     words,
 )
-from mldcm_core.importers.layouts import roles
+from mldcm_core.importers.layouts import bands, roles
 from mldcm_core.importers.layouts.extract import Extract, Question, no_scores, numbered, stack
 from mldcm_core.importers.options import Interview
 from mldcm_core.importers.table import Table
@@ -46,6 +49,7 @@ _MAXIMUM_ROW = phrases(
     "points possible, possible points, possible, out of, marks available, points, marks"
 )
 _KEY_ROW = phrases("key, answer key, answers, correct answer, correct answers")
+_MAXIMUM_COLUMN = r"(.+?)[ _-]+\(?(max(imum)?( score| points)?|out of|(points )?possible)\)?"
 _YES_OR_NO = frozenset(phrases("true, false, yes, no, y, n"))
 
 
@@ -55,10 +59,14 @@ def read(
     found = {role: at for role, at in found.items() if role in (*roles.PERSON, *_sitting(found))}
     rest = [at for at in range(len(table.headers)) if at not in found.values()]
     table, maxima, keys = _student_rows(table, found, rest, interview)
-    cells = {at: table.column(at) for at in picked or rest}
+    beside = _maximum_columns(table)
+    cells = {at: table.column(at) for at in picked or rest if picked or at not in beside.values()}
     asked = list(picked) or _question_columns(table, cells, keys, interview)
     roles.offer(table, interview, roles.ROLES, found, asked)
-    if not asked and len(table.body):
+    totals = not picked and all(
+        bands.WHOLE_QUIZ.fullmatch(words(table.headers[at])) for at in asked
+    )
+    if totals and len(table.body):
         remedy = "Export the results question by question: one column, or one row, for each."
         no_scores(table, "This table lists students or their totals", remedy)
     more = {role: table.column(found[role]) for role in _sitting(found) if role in found}
@@ -68,18 +76,23 @@ def read(
         if "time" in rows:
             del rows["attempt"]
     headings = {at: _heading(table.labels[at] if picked else table.headers[at]) for at in asked}
-    items = [item for item, _ in headings.values()]
-    if twice := [item for item in dict.fromkeys(items) if items.count(item) > 1]:
+    items = {at: item for at, (item, _) in headings.items()}
+    band = bands.over({} if "assessment" in found else items, table)
+    names = Counter((band.get(at), item) for at, item in items.items())
+    if twice := [item for (_, item), count in names.items() if count > 1]:
         what, remedy = f"Two columns are called {quoted(twice)}.", "Give each a name of its own."
         interview.findings.add(rows, what, remedy)
     unmarked = _unmarked({at: cells[at] for at in asked}, headings, keys, interview)
     questions = []
     for at, (item, maximum) in headings.items():
-        maximum, text = maximum or maxima.get(at, ""), "" if _is_label(item) else item
+        stated = table.column(beside[at]) if at in beside else maximum or maxima.get(at, "")
+        quiz, date = band.get(at, ("", ""))
+        text = "" if _is_label(item) else item
+        question = Question(item, cells[at], stated, text, assessment=quiz, date=date)
         if at in unmarked:
-            questions.append(Question(item, "", maximum, text, cells[at], keys.get(at, ""), "1"))
-        else:
-            questions.append(Question(item, cells[at], maximum, text))
+            key = keys.get(at, "")
+            question = replace(question, score="", response=cells[at], key=key, unscored="1")
+        questions.append(question)
     return Extract(LAYOUT, _asked_only(stack(rows, questions), interview), generic=True)
 
 
@@ -103,16 +116,29 @@ def _heading(header: str) -> tuple[str, str]:
     return item, maximum
 
 
+def _maximum_columns(table: Table) -> dict[int, int]:
+    """For "Q1", the column "Q1 max" that follows it."""
+    return {
+        at - 1: at
+        for at, header in table.matching(_MAXIMUM_COLUMN).items()
+        if at and table.keys[at - 1].removesuffix("score") == squeezed(header[1])
+    }
+
+
 def _student_rows(
     table: Table, found: Mapping[str, int], rest: Sequence[int], interview: Interview
 ) -> tuple[Table, dict[int, str], dict[int, str]]:
     """The rows that are students, and by column the maxima and keys that other rows give."""
-    labelled = [table.column(at) for at in sorted({0, *found.values()})]
     identities = [table.column(found[role]) for role in roles.IDENTITY if role in found]
     nobody = np.all([(cells == "").to_numpy() for cells in identities], axis=0)
+    # Beside a student's name, "Average" is their group rather than the row's label.
+    labelled = identities + [masked(table.column(at), ~nobody) for at in {0, *found.values()}]
     # A label such as "Key" is someone's name unless it is all that identifies the row.
     lone = np.sum([(cells != "").to_numpy() for cells in identities], axis=0) <= 1
-    keep = ~(np.any([where(cells, is_summary) for cells in labelled], axis=0) & lone)
+    keep = ~(np.any([where(cells, _is_aside) for cells in labelled], axis=0) & lone)
+    if not keep.all():
+        asides = quoted(either(*labelled)[~keep].unique())
+        interview.findings.notes.append(f"Rows not taken as students: {asides}.")
     given = []
     for names in (_MAXIMUM_ROW, _KEY_ROW):
         rows = np.any([where(c, lambda label: words(label) in names) for c in labelled], axis=0)  # noqa: B023
@@ -136,6 +162,10 @@ def _student_rows(
         scored = [where(unnamed.column(at), _is_score) for at in rest]
         keep[nobody] &= np.any(scored, axis=0) if scored else False
     return table.only(keep), given[0], given[1]
+
+
+def _is_aside(label: str) -> bool:
+    return is_summary(label) or words(label) in ("skill", "skills", "standard", "topic")
 
 
 def _is_student_max(
@@ -241,12 +271,15 @@ def _asked_only(answers: pd.DataFrame, interview: Interview) -> pd.DataFrame:
         filled = filled | (answers["response"] != "").to_numpy()
     question, _ = combine(quiz, answers["item"])
     used = np.bincount(question, filled)[question] > 0
-    row = answers[ROW].to_numpy()
+    paper, _ = combine(answers[ROW], quiz)
     scores = where(answers["score"], _is_score)
-    skipped = used & ~filled & ~unscored & (np.bincount(row, scores)[row] > 0)
+    skipped = used & ~filled & ~unscored & (np.bincount(paper, scores)[paper] > 0)
     if skipped.any():
         text = f"What does an empty cell mean, for a student with other scores ({skipped.sum():,})?"
         choices = {"unobserved": "Not asked or not marked", "wrong": "Skipped, so wrong"}
-        if interview.choose("blanks", text, choices, required=False) == ["wrong"]:
+        # Where only right answers are marked, taking blanks as unobserved makes everyone perfect.
+        points = read_scores(answers["score"], np.ones(len(answers))).points
+        only_ticks = bool((points[scores] == 1).all())
+        if interview.choose("blanks", text, choices, required=only_ticks) == ["wrong"]:
             answers["score"] = masked(answers["score"], skipped, "0")
     return answers if used.all() else answers[used].reset_index(drop=True)
