@@ -20,9 +20,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const { students, skills } = data;
   const wide = skills.length <= MOST_WIDE_COLUMNS;
   const cell = (student, skill) => student * skills.length + skill;
-  const gaps = students.map(
-    (_, student) => skills.filter((_, skill) => data.kind[cell(student, skill)] === NOT_YET).length,
-  );
+  const gaps = students.map((_, student) => {
+    const kinds = skills.map((_, skill) => data.kind[cell(student, skill)]);
+    if (kinds.every((kind) => kind === NOT_ASSESSED)) return null;
+    return kinds.filter((kind) => kind === NOT_YET).length;
+  });
   // A column's value is null where there is nothing to sort by; those rows go last either way.
   const columns = [
     { title: "Student", className: "name", value: (student) => student },
@@ -58,7 +60,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (data.kind[at] !== NOT_ASSESSED) {
       if (wide) add(chip, "small", "", `${data.percent[at]}%`);
       box.title +=
-        `: ${data.percent[at]}% chance of mastery\n` +
+        `: ${data.percent[at]}% ${data.meaning}\n` +
         `${data.right[at]} of ${data.asked[at]} right on ${data.sittings[data.sitting[at]]}`;
     }
     box.onclick = () => setTriggerValue("clicked", { student, skill });
@@ -72,7 +74,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
       name.title = students[student];
       name.onclick = () => setTriggerValue("clicked", { student, skill: null });
       skills.forEach((_, skill) => drawCell(row, student, skill));
-      add(row, "td", "total", gaps[student]);
+      add(row, "td", "total", gaps[student] ?? "–");
     }
   }
 

@@ -162,5 +162,5 @@ def _rows(traces: list[Spec], names: pd.Series, axis_title: str, **layout: objec
         "zerolinecolor": GREY,
         "side": "top",
     }
-    height = 60 + style.ROW_HEIGHT * len(names)
+    height = 60 + style.ROW_HEIGHT * max(len(names), 2)
     return style.figure(traces, height, xaxis, style.rows_axis(names), **layout)

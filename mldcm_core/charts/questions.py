@@ -6,13 +6,11 @@ import plotly.graph_objects as go
 
 from mldcm_core.charts import style
 from mldcm_core.charts.style import BLUE, GREY, ORANGE
+from mldcm_core.results.questions import shown_chances
 
 
 def questions_chart(questions: pd.DataFrame) -> go.Figure:
-    """A flagged question is drawn from its own answers, since the model's view hides the fault."""
-    flagged = questions["flag"] != ""
-    without = questions["p_without"].mask(flagged, questions["free_without"])
-    with_skill = questions["p_with"].mask(flagged, questions["free_with"])
+    without, with_skill = shown_chances(questions)
     rows = np.arange(len(questions))
     gaps = {
         "x": np.column_stack([without, with_skill, np.full(len(rows), np.nan)]).ravel(),

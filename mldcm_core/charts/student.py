@@ -35,8 +35,9 @@ def skill_chart(record: SkillRecord) -> go.Figure:
     beside = {"xref": "paper", "x": 1, "xanchor": "left", "showarrow": False}
     notes = [{"text": "cut", "y": record.cut, **beside}]
     if len(forecast):
-        above = {"y": 1.1, "xanchor": "right", "showarrow": False}
-        notes.append({"text": "<i>forecast</i>", "x": forecast["when"].iloc[-1], **above})
+        y = 1.1 if record.sittings["p_mastery"].iloc[-1] < 0.5 else -0.09
+        clear_of_score = {"y": y, "xanchor": "right", "showarrow": False}
+        notes.append({"text": "<i>forecast</i>", "x": forecast["when"].iloc[-1], **clear_of_score})
     moments = [record.sittings["when"], curve["when"].head(1), forecast["when"].tail(1)]
     xaxis = style.time_axis(pd.concat([*moments, classmates["when"]]))
     yaxis = {

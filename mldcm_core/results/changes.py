@@ -2,11 +2,13 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED, NOT_YET, Cuts
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.labels import current_status, label
-from mldcm_core.results.records import DECIMALS, positions
+from mldcm_core.results.memo import per_fit
+from mldcm_core.results.records import DECIMALS, latest, occasion_of, positions, records
 from mldcm_core.results.selection import EVERYONE, Selection
 
 GAINED, SLIPPED = "now mastered", "no longer mastered"
@@ -54,16 +56,43 @@ def who_moved(
 ) -> pd.DataFrame:
     """Labels that flipped between two assessments, the surest first.
 
-    `p_moved` is the chance that mastery itself changed in that direction, from the joint draws.
+    `p_moved` is the chance that mastery itself changed in that direction.
     """
     table = what_changed(*(current_status(fit, cuts, at, selection) for at in (first, second)))
-    table = table[table["change"].isin([GAINED, SLIPPED])]
-    occasions = pd.MultiIndex.from_frame(fit.occasions[["skill", "assessment"]])
     row = positions(table["student"], fit.classroom.roster["student"])
-    then, now = (
-        fit.mastery_bits[occasions.get_indexer(pd.MultiIndex.from_frame(table[["skill", at]])), row]
-        for at in ("assessment_before", "assessment")
-    )
-    moved = np.where((table["change"] == GAINED).to_numpy()[:, None], now & ~then, then & ~now)
-    table = table.assign(p_moved=np.bitwise_count(moved).mean(axis=-1) / 8)
+    k = positions(table["skill"], fit.classroom.skills)
+    then, now = (latest(fit, at)[row, k] for at in (first, second))
+    # A late make-up can put a student's two sittings in the opposite order to the assessments.
+    moved = (then >= 0) & (now > then)
+    table, then, now = table[moved], then[moved], now[moved]
+    gained = table["change"] == GAINED
+    p_moved = _held_only_at(fit, np.where(gained, now, then), np.where(gained, then, now))
+    table = table.assign(p_moved=p_moved)
     return table.sort_values("p_moved", ascending=False, kind="stable", ignore_index=True)
+
+
+def _held_only_at(
+    fit: Fit, held: NDArray[np.intp], lacked: NDArray[np.intp]
+) -> NDArray[np.float64]:
+    """The chance of mastery at one row of `records` and not at another, from the joint draws.
+
+    There are no draws for a sitting that was later retaken, so it is taken as independent.
+    """
+    table = records(fit)
+    a, b = (
+        fit.mastery_bits[occasion_of(fit, rows["skill"], rows["assessment"]), rows["row"]]
+        for rows in (table.iloc[held], table.iloc[lacked])
+    )
+    retaken, chance = _retaken(fit), table["p_mastery"].to_numpy()
+    return np.where(
+        retaken[held] | retaken[lacked],
+        chance[held] * (1 - chance[lacked]),
+        np.bitwise_count(a & ~b).mean(axis=-1) / 8,
+    )
+
+
+@per_fit
+def _retaken(fit: Fit) -> NDArray[np.bool_]:
+    table = records(fit)
+    again = table[table["n_questions"] > 0].duplicated(["row", "k", "assessment"], keep="last")
+    return again.reindex(table.index, fill_value=False).to_numpy()

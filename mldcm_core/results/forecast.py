@@ -16,7 +16,7 @@ HORIZON_RULE = (
 
 def horizons(fit: Fit) -> pd.Series:
     """The last time that can be forecast, for each skill that can be forecast at all."""
-    span = spans(fit)
+    span = spans(fit).query("grows")
     reach = HORIZON_SHARE * (span["end"] - span["start"])
     if fit.classroom.dated:
         reach = np.floor(reach.clip(upper=HORIZON_DAYS))

@@ -10,7 +10,7 @@ from mldcm_core.results.fit import Fit
 from mldcm_core.results.intervals import summarise, trend
 from mldcm_core.results.memo import per_fit
 from mldcm_core.results.questions import askings
-from mldcm_core.results.records import spans
+from mldcm_core.results.records import occasions_sat, spans
 from mldcm_core.results.selection import Selection
 from mldcm_core.results.shares import cohort, counted_students, growth, period, share_draws
 
@@ -29,31 +29,31 @@ def rate_spread(fit: Fit, selection: Selection) -> pd.DataFrame:
     """
     counted = counted_students(fit, selection)
     rows = []
-    for span in spans(fit).itertuples():
+    for span in spans(fit, selection).query("grows").itertuples():
         students = np.flatnonzero(counted[:, span.k])
         students = students[:: max(1, len(students) // ENOUGH_STUDENTS)]
-        if span.grows and len(students):
-            first, last = (fit.curves.draws(span.k, students, at) for at in (span.start, span.end))
-            ordered = np.sort(np.ascontiguousarray((last - first).T), axis=-1).mean(axis=0)
-            rates = np.quantile(ordered, list(PERCENTILES.values()))
-            rows.append((span.Index, *rates * period(fit)[1] / (span.end - span.start)))
+        first, last = (fit.curves.draws(span.k, students, at) for at in (span.start, span.end))
+        ordered = np.sort(np.ascontiguousarray((last - first).T), axis=-1).mean(axis=0)
+        rates = np.quantile(ordered, list(PERCENTILES.values()))
+        rows.append((span.Index, *rates * period(fit)[1] / (span.end - span.start)))
     return pd.DataFrame(rows, columns=["skill", *PERCENTILES])
 
 
 def change_between(fit: Fit, first: str, second: str, selection: Selection) -> pd.DataFrame:
     """The change in the share of masters of each skill tested by `first` and again by `second`."""
     order = fit.classroom.assessments.index
-    occasions = fit.occasions.reset_index(drop=True).reset_index()
+    occasions = occasions_sat(fit, selection)
     place = order.get_indexer(occasions["assessment"])
     then, now = (
-        occasions[place <= order.get_loc(at)].groupby("skill")["index"].max().rename(name)
+        occasions[place <= order.get_loc(at)].groupby("skill")["occasion"].max().rename(name)
         for name, at in (("then", first), ("now", second))
     )
-    pairs = pd.concat([then, now], axis=1).reindex(fit.classroom.skills).dropna().astype(int)
+    growing = spans(fit, selection).query("grows").index
+    pairs = pd.concat([then, now], axis=1).reindex(growing).dropna().astype(int)
     pairs = pairs[pairs["then"] != pairs["now"]]
     shares = share_draws(fit, selection)
     change = summarise(shares[pairs["now"]] - shares[pairs["then"]], "change")
-    table = pd.DataFrame({"skill": pairs.index, **change}).dropna()
+    table = pd.DataFrame({"skill": pairs.index, **change})
     return table.assign(trend=trend(table["change_low"], table["change_high"]))
 
 
@@ -75,9 +75,13 @@ def side_by_side(
 def skill_links(fit: Fit, down: Aspect, across: Aspect) -> pd.DataFrame:
     """Correlations of one aspect of skill `a` with one of skill `b`; empty when there are none.
 
-    `clear` marks those whose interval leaves out zero.
+    `clear` marks those whose interval leaves out zero. Where the class has no answers on a skill,
+    or no growth, the model has only its prior, and that is left out.
     """
-    pairs = fit.correlations
+    span = spans(fit)
+    seen = [f"start:{skill}" for skill in span.index]
+    seen += [f"growth:{skill}" for skill in span.index[span["grows"]]]
+    pairs = fit.correlations[fit.correlations[["a", "b"]].isin(seen).all(axis=1)]
     if pairs.empty:
         return pairs
     both = pd.concat([pairs, pairs.rename(columns={"a": "b", "b": "a"})], ignore_index=True)
@@ -91,7 +95,12 @@ def skill_links(fit: Fit, down: Aspect, across: Aspect) -> pd.DataFrame:
 
 @per_fit
 def skills_without_repeats(fit: Fit) -> list[str]:
-    """Skills tested more than once, but never with the same question."""
+    """Skills tested more than once, but never with the same question.
+
+    There are none in a scored class: its calibration already knows how hard each question is.
+    """
+    if fit.diagnostics.method == "scored":
+        return []
     asked, tags = askings(fit), fit.classroom.tags
     repeated = tags["question"].isin(asked.loc[asked["question"].duplicated(), "question"])
     anchored = set(tags.loc[repeated, "skill"])

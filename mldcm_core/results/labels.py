@@ -5,7 +5,7 @@ import pandas as pd
 
 from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED, NOT_YET, Cuts, close_call_range
 from mldcm_core.results.fit import Fit
-from mldcm_core.results.records import DECIMALS, latest, records
+from mldcm_core.results.records import DECIMALS, ever_tested, latest, records
 from mldcm_core.results.selection import EVERYONE, Selection
 
 STATUSES = pd.array([NOT_ASSESSED, NOT_YET, MASTERED], dtype="str")
@@ -13,8 +13,14 @@ STUDENTS_AT_ONCE = 2_000
 
 
 def classifications(fit: Fit, cuts: Cuts) -> pd.DataFrame:
-    """One row per sitting and skill that it tested."""
-    return _present(fit, cuts, records(fit))
+    """One row per sitting and skill that it tested.
+
+    A student with no answer at all on a skill has no chances on it: they would be other people's.
+    """
+    table = records(fit)
+    tested = ever_tested(fit)[table["row"], table["k"]]
+    chances = {name: table[name].where(tested) for name in ("p_mastery", "p_curve")}
+    return _present(fit, cuts, table.assign(**chances))
 
 
 def current_status(
@@ -71,7 +77,7 @@ def _present(fit: Fit, cuts: Cuts, table: pd.DataFrame) -> pd.DataFrame:
 def _chance_above_cut(fit: Fit, table: pd.DataFrame) -> pd.Series:
     """The posterior chance that the student's curve is at or above the cut."""
     above = pd.Series(np.nan, index=table.index, name="p_curve_above_cut")
-    for k, of_skill in table[["k", "row", "time", "cut"]].dropna().groupby("k"):
+    for k, of_skill in table[["k", "row", "time", "cut", "p_curve"]].dropna().groupby("k"):
         for start in range(0, len(of_skill), STUDENTS_AT_ONCE):
             part = of_skill.iloc[start : start + STUDENTS_AT_ONCE]
             draws = fit.curves.draws(k, part["row"], part["time"])

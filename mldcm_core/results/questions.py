@@ -43,6 +43,16 @@ def flagged(table: pd.DataFrame) -> pd.DataFrame:
     return table.sort_values("flag", key=lambda flag: flag == TELLS_NOTHING, kind="stable")
 
 
+def shown_chances(table: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """Without and with the skill. The model's view of a flagged question hides the fault, so that
+    of its own answers is shown."""
+    sound = table["flag"] == ""
+    return (
+        table["p_without"].where(sound, table["free_without"]),
+        table["p_with"].where(sound, table["free_with"]),
+    )
+
+
 def asked_on(fit: Fit, assessment: str) -> pd.DataFrame:
     """The rows of `questions` for one assessment."""
     table, asked = questions(fit), askings(fit)

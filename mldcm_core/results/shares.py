@@ -8,10 +8,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mldcm_core.results.cuts import NOT_ASSESSED
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.intervals import summarise, trend
 from mldcm_core.results.memo import per_fit
-from mldcm_core.results.records import DECIMALS, ever_tested, positions, spans
+from mldcm_core.results.records import (
+    DECIMALS,
+    ever_tested,
+    occasions_sat,
+    positions,
+    significant,
+    spans,
+)
 from mldcm_core.results.selection import EVERYONE, Selection
 
 DAYS_A_MONTH = 365.25 / 12
@@ -40,11 +48,12 @@ def counted_students(fit: Fit, selection: Selection) -> NDArray[np.bool_]:
 
 
 def cohort(fit: Fit, selection: Selection = EVERYONE) -> pd.DataFrame:
-    """One row per skill and assessment."""
-    occasions = fit.occasions.reset_index(drop=True)
+    """One row per skill and assessment that any of the selected students sat."""
+    occasions = occasions_sat(fit, selection)
     k = positions(occasions["skill"], fit.classroom.skills)
     when = fit.classroom.when(occasions["time"])
-    rates = pd.DataFrame(summarise(share_draws(fit, selection), "rate")).round(DECIMALS)
+    shares = share_draws(fit, selection)[occasions["occasion"]]
+    rates = pd.DataFrame(summarise(shares, "rate")).round(DECIMALS)
     table = pd.concat([occasions[["skill", "assessment"]], rates, when], axis=1)
     table["n_students"] = counted_students(fit, selection).sum(axis=0)[k]
     return table.iloc[np.argsort(k, kind="stable")].reset_index(drop=True)
@@ -52,26 +61,25 @@ def cohort(fit: Fit, selection: Selection = EVERYONE) -> pd.DataFrame:
 
 def growth(fit: Fit, selection: Selection = EVERYONE) -> pd.DataFrame:
     """One row per skill: the change from its first assessment to its last; empty if tested once."""
-    span = spans(fit)
-    span = span[span["grows"]]
+    span = spans(fit, selection).query("grows")
     shares = share_draws(fit, selection)
     change = shares[span["last"]] - shares[span["first"]]
     name, length = period(fit)
     periods = (span["end"] - span["start"]).to_numpy()[:, None] / length
     assessments = fit.occasions["assessment"].to_numpy()
-    table = pd.DataFrame(
-        {
-            **summarise(change, "change"),
-            **summarise(change / periods, f"change_per_{name}"),
-            "first_assessment": assessments[span["first"]],
-            "last_assessment": assessments[span["last"]],
-        },
-        index=span.index,
+    slopes = fit.parameters.set_index("name").reindex([f"gamma1[{s}]" for s in span.index])
+    rates = {
+        **summarise(change / periods, f"change_per_{name}"),
+        "gamma1": slopes["mean"].to_numpy(),
+        "gamma1_low": slopes["low"].to_numpy(),
+        "gamma1_high": slopes["high"].to_numpy(),
+    }
+    table = pd.DataFrame(summarise(change, "change"), span.index).round(DECIMALS)
+    table = table.assign(
+        **pd.DataFrame(rates, span.index).apply(significant),
+        first_assessment=assessments[span["first"]],
+        last_assessment=assessments[span["last"]],
     ).reindex(fit.classroom.skills)
-    table = table.round(dict.fromkeys(["change", "change_low", "change_high"], DECIMALS))
-    slopes = fit.parameters.set_index("name").reindex([f"gamma1[{s}]" for s in table.index])
-    for column, source in (("gamma1", "mean"), ("gamma1_low", "low"), ("gamma1_high", "high")):
-        table[column] = slopes[source].to_numpy()
-    table["trend"] = trend(table["change_low"], table["change_high"])
-    table["n_students"] = counted_students(fit, selection).sum(axis=0)
-    return table.rename_axis("skill").reset_index()
+    students = counted_students(fit, selection).sum(axis=0)
+    words = np.where(students, trend(table["change_low"], table["change_high"]), NOT_ASSESSED)
+    return table.assign(trend=words, n_students=students).rename_axis("skill").reset_index()

@@ -34,7 +34,7 @@ class SkillRecord:
     forecast: pd.DataFrame
     """The same, from where `curve` ends; empty when there is none."""
     classmates: pd.DataFrame
-    """The cohort table of the student's class."""
+    """The cohort table of the student's class; empty where they are the only one in it."""
 
 
 def skill_record(
@@ -63,7 +63,7 @@ def skill_record(
         sittings=table.assign(when=fit.classroom.when(table["time"])),
         curve=heights(start, end, POINTS if span["grows"] else 0),
         forecast=heights(end, reach, POINTS // 2 if reach > end else 0),
-        classmates=classmates[classmates["skill"] == skill],
+        classmates=classmates[(classmates["skill"] == skill) & (classmates["n_students"] > 1)],
     )
 
 
@@ -97,7 +97,7 @@ def disagreement(sitting: pd.Series, cuts: Cuts) -> str | None:
         verdict = "Mastered despite a low score"
         if sitting["p_mastery"] < 0.5:
             reason = "mastery is less likely than not, but your cut asks for little certainty"
-        elif sitting["p_mastery"] < sitting["p_before"]:
+        elif sitting["p_mastery"] <= sitting["p_before"]:
             reason = "the rest of this student's record is strong enough to outweigh it"
         else:
             reason = "these questions are hard even for students who have the skill"
@@ -105,7 +105,7 @@ def disagreement(sitting: pd.Series, cuts: Cuts) -> str | None:
         verdict = "Not yet despite a good score"
         if sitting["p_mastery"] >= 0.5:
             reason = "mastery is more likely than not, but your cut asks for more certainty"
-        elif sitting["p_mastery"] > sitting["p_before"]:
+        elif sitting["p_mastery"] >= sitting["p_before"]:
             reason = "these answers helped, but not enough to outweigh the rest of the record"
         else:
             reason = "students without the skill often score as well on these questions"

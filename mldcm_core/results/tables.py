@@ -6,10 +6,18 @@ import pandas as pd
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.intervals import summarise
 from mldcm_core.results.labels import STUDENTS_AT_ONCE, classifications, current_status
-from mldcm_core.results.records import DECIMALS, ever_tested, spans
+from mldcm_core.results.records import DECIMALS, ever_tested, significant, spans
 from mldcm_core.results.shares import cohort, growth
 
-__all__ = ["classifications", "cohort", "current_status", "curves", "growth", "predictions"]
+__all__ = [
+    "classifications",
+    "cohort",
+    "current_status",
+    "curves",
+    "growth",
+    "parameters",
+    "predictions",
+]
 
 MOST_POINTS, FEWEST_POINTS = 11, 3
 CURVE_ROWS = 150_000
@@ -35,6 +43,12 @@ def curves(fit: Fit) -> pd.DataFrame:
     student = fit.classroom.roster["student"].iloc[table["row"]].set_axis(table.index)
     heights = table[["p_curve", "low", "high"]].round(DECIMALS)
     return pd.concat([student, table["skill"], fit.classroom.when(table["time"]), heights], axis=1)
+
+
+def parameters(fit: Fit) -> pd.DataFrame:
+    """Every shared parameter, without the digits that are only Monte Carlo noise."""
+    table = fit.parameters.astype({"r_hat": float}).round({"r_hat": DECIMALS, "ess_bulk": 0})
+    return table.assign(**table[["mean", "sd", "low", "high"]].apply(significant))
 
 
 def predictions(fit: Fit) -> pd.DataFrame:

@@ -11,7 +11,8 @@ from pages.shared import blocks, change_list, cut_controls, results_frame, text
 AXES = {"mastery": "Chance the skill is mastered", "curve": "Height of the student's curve"}
 MEANINGS = {
     "accuracy": "The share of labels expected to be right.",
-    "consistency": "The chance of the same label on a parallel test (Johnson and Sinharay, 2018).",
+    "consistency": "The chance of the same label on a parallel test. It is Johnson and Sinharay's "
+    "(2018) index given each skill alone, which is never above theirs given whole profiles.",
     "sensitivity": "The share of true masters labelled mastered.",
     "specificity": "The share of the others labelled not yet.",
     "kappa": "Agreement between labels and truth, beyond chance.",

@@ -6,8 +6,9 @@ from functools import partial
 
 import streamlit as st
 
-from mldcm_core.reports.downloads import DOWNLOADS, GRID, SITTINGS, STATUS
+from mldcm_core.reports.downloads import DOWNLOADS, GRID, SITTINGS, STATUS, Download
 from mldcm_core.reports.workbook import workbook
+from mldcm_core.results.view import View
 from pages.shared import results_frame, session, text
 
 EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -32,6 +33,10 @@ def offer(title: str, about: str, file: str, make: Callable[[], bytes] | bytes, 
         )
 
 
+def offer_csv(download: Download, view: View) -> None:
+    offer(download.title, download.about, download.file, partial(download.csv, view), "text/csv")
+
+
 view = results_frame.open_results(
     "Export", "This page will give you the results as an Excel workbook or as CSV files."
 )
@@ -50,20 +55,12 @@ with st.container(border=True):
         EXCEL,
     )
     for download in EVERYDAY:
-        offer(
-            download.title, download.about, download.file, partial(download.csv, view), "text/csv"
-        )
+        offer_csv(download, view)
 
 with st.expander("More files, for analysts"):
     for download in DOWNLOADS:
         if download not in EVERYDAY:
-            offer(
-                download.title,
-                download.about,
-                download.file,
-                partial(download.csv, view),
-                "text/csv",
-            )
+            offer_csv(download, view)
     if view.fit.calibration:
         offer(
             "Calibration",

@@ -6,7 +6,8 @@ import streamlit as st
 from mldcm_core.charts.questions import questions_chart
 from mldcm_core.results.cuts import whole_percent
 from mldcm_core.results.flags import TELLS_NOTHING, WRONG_KEY, WRONG_TAG
-from mldcm_core.results.questions import asked_on, askings, flagged, questions
+from mldcm_core.results.predictive import FEWEST_STUDENTS
+from mldcm_core.results.questions import asked_on, askings, flagged, questions, shown_chances
 from pages.shared import blocks, results_frame, session, text
 
 FLAGS = {
@@ -44,7 +45,9 @@ table = questions(view.fit)
 suspects = flagged(table)
 with st.container(horizontal=True, vertical_alignment="center"):
     found = f"{text.count(len(suspects), 'question')} worth a second look"
-    st.subheader(found if len(suspects) else "No question looks faulty", anchor=False)
+    enough = table["n_answers"].max() >= FEWEST_STUDENTS
+    none = "No question looks faulty" if enough else "Too few answers to judge the questions"
+    st.subheader(found if len(suspects) else none, anchor=False)
     pages = -(-len(suspects) // CARDS_A_PAGE)
     page = st.pagination(pages, key="flag_page", width=260) if pages > 1 else 1
 shown = suspects.iloc[(page - 1) * CARDS_A_PAGE : page * CARDS_A_PAGE]
@@ -81,10 +84,11 @@ if picture.open:
         st.caption("The wider the gap, the more a question says about its skill.")
 if listing.open:
     with listing:
+        without, with_skill = shown_chances(table)
         chances = {
             "Right": (100 * table["share_right"]).round(),
-            "Right without the skill": whole_percent(table["p_without"]),
-            "Right with it": whole_percent(table["p_with"]),
+            "Right without the skill": whole_percent(without),
+            "Right with it": whole_percent(with_skill),
         }
         names = {
             "Assessment": table["assessment"],

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from mldcm_core.results.accuracy import assessed
 from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED
 from mldcm_core.results.student import skill_record, weakest_first
 from pages.shared import blocks, results_frame, skill_card, text
@@ -16,7 +17,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
 results_frame.require_students(view)
 names = view.names.to_dict()
 if st.session_state.get("student") not in names:
-    st.session_state["student"] = next(iter(names))
+    with_labels = set(assessed(view.status)["student"])
+    st.session_state["student"] = max(names, key=lambda student: student in with_labels)
 student = picker.selectbox(
     "Student",
     names,

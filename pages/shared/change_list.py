@@ -5,7 +5,7 @@ import streamlit as st
 
 from mldcm_core.results.cuts import whole_percent
 from mldcm_core.results.view import View
-from pages.shared import blocks
+from pages.shared import blocks, text
 
 
 def show(view: View, changes: pd.DataFrame, if_none: str) -> None:
@@ -22,7 +22,9 @@ def show(view: View, changes: pd.DataFrame, if_none: str) -> None:
         "Right answers": changes["n_correct"].astype(str)
         + " of "
         + changes["n_questions"].astype(str),
-        "Chance of mastery": whole_percent(changes[view.cuts.column], changes["cut"]),
+        text.CUT_CHANCE[view.cuts.rule].capitalize(): whole_percent(
+            changes[view.cuts.column], changes["cut"]
+        ),
     }
     if "p_moved" in changes:
         columns["Chance the move is real"] = whole_percent(changes["p_moved"])

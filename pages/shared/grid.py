@@ -43,6 +43,7 @@ def _data(view: View) -> dict[str, Any]:
         "kind": kind.tolist(),
         "close": status["close_call"].astype(int).tolist(),
         "percent": percent.astype(int).tolist(),
+        "meaning": text.CUT_CHANCE[view.cuts.rule],
         "right": status["n_correct"].tolist(),
         "asked": status["n_questions"].tolist(),
         "sitting": sitting.tolist(),

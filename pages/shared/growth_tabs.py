@@ -7,6 +7,7 @@ from mldcm_core.charts import growth as charts
 from mldcm_core.charts.style import SERIES
 from mldcm_core.results import growth, intervals, shares
 from mldcm_core.results.changes import who_moved
+from mldcm_core.results.records import assessments_sat
 from mldcm_core.results.selection import Selection, choices
 from mldcm_core.results.view import View
 from pages.shared import blocks, change_list, results_frame, text
@@ -22,7 +23,7 @@ PAIRING_MEANINGS = {
     "Grow together": "students who gain faster on one skill also gain faster on the other",
     "Start and growth": "students who began ahead on the row's skill gain faster on the column's",
 }
-NEEDS_TWO = "Growth needs a skill that was tested on two dates. Add another quiz to see it."
+NEEDS_TWO = "Growth needs students who were assessed twice on a skill. Add another quiz to see it."
 
 
 def over_time(view: View) -> None:
@@ -31,6 +32,9 @@ def over_time(view: View) -> None:
     shown = results_frame.some_skills(
         list(changes.index[changes["n_students"] > 0]), "growth_skills"
     )
+    if not shown:
+        st.info("None of these students has been assessed yet.")
+        return
     for skill, card in zip(shown, results_frame.cards(len(shown)), strict=True):
         own, change = rates[rates["skill"] == skill], changes.loc[skill]
         arrow, tone = TRENDS.get(change["trend"], ("", "neutral"))
@@ -56,16 +60,19 @@ def rates(view: View) -> None:
     blocks.chart(charts.change_chart(table, "skill", column, unit), "rates", "Growth by skill")
     st.caption(
         "A point is one more student in every 100 with the skill. The bar is the likely range; "
-        "no rise or fall is called while it crosses zero."
+        "no rise or fall is called while it reaches zero."
     )
+    spread = table.loc[table["n_students"] > 1, ["skill"]]
+    spread = spread.merge(growth.rate_spread(view.fit, view.selection))
+    if spread.empty:
+        return
     st.subheader("How much students differ", anchor=False)
-    spread = table[["skill"]].merge(growth.rate_spread(view.fit, view.selection))
     blocks.chart(charts.spread_chart(spread, unit), "spread", "Spread of students' growth")
     st.caption("The box holds the middle half of students, and the whiskers eight in ten.")
 
 
 def movers(view: View) -> None:
-    names = list(view.fit.classroom.assessments.index)
+    names = assessments_sat(view.fit)
     if len(names) < 2:
         st.info(NEEDS_TWO)
         return
@@ -128,9 +135,14 @@ def together(view: View) -> None:
     blocks.chart(
         charts.links_chart(links, view.fit.classroom.skills), "links", "Skill correlations"
     )
+    scored = view.fit.diagnostics.method == "scored"
+    whose = (
+        "the calibration's students, not yours" if scored else "all students, whatever the filter"
+    )
     st.caption(
         f"Towards +1, {PAIRING_MEANINGS[pairing]}; towards −1, the opposite. A question mark means "
-        "too early to tell. These are correlations over all students, whatever the filter."
+        f"too early to tell. These are correlations over {whose}. The model expects skills to go "
+        "together, so with few students a positive link is partly assumed."
     )
 
 

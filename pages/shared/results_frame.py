@@ -6,6 +6,7 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mldcm_core.results.records import assessments_sat
 from mldcm_core.results.selection import Selection, choices
 from mldcm_core.results.view import View
 from pages.shared import fitting, session, verdict
@@ -39,7 +40,7 @@ def filters(view: View, look_back: bool = False) -> View:
     fit = view.fit
     class_name = _picker("Class", choices(fit, "class"), "All classes")
     group = _picker("Group", choices(fit, "group"), "All groups")
-    earlier = list(fit.classroom.assessments.index[-2::-1]) if look_back else []
+    earlier = assessments_sat(fit)[-2::-1] if look_back else []
     as_of = _picker("Look back", earlier, "Latest results", "As of {}".format)
     return replace(view, selection=Selection(class_name, group), as_of=as_of)
 

@@ -14,7 +14,7 @@ from pages.shared import blocks, text, why
 def forecast_picker(view: View) -> float | None:
     """The time to forecast to, if the user asks for a forecast."""
     reach = forecast_range(view.fit)
-    about = HORIZON_RULE if reach else "A forecast needs a skill that was tested on two dates."
+    about = HORIZON_RULE if reach else "A forecast needs a skill that was assessed twice."
     on = st.toggle(
         "Forecast", key="forecast", persist_state="session", help=about, disabled=not reach
     )
@@ -34,7 +34,7 @@ def show(view: View, record: SkillRecord, now: pd.Series, forecasting: bool) -> 
     sitting = record.sittings.iloc[-1]
     chance = text.chance(now[view.cuts.column], record.cut)
     chip = blocks.status_chip(now["status"], now["close_call"])
-    detail = f"{chance} chance of mastery · {why.evidence_line(sitting)}"
+    detail = f"{chance} {text.CUT_CHANCE[view.cuts.rule]} · {why.evidence_line(sitting)}"
     blocks.card_heading(record.skill, chip, detail)
     blocks.chart(skill_chart(record), f"curve_{sitting['k']}", "Chance of mastery over time")
     if reason := disagreement(sitting, view.cuts):
@@ -49,8 +49,8 @@ def show(view: View, record: SkillRecord, now: pd.Series, forecasting: bool) -> 
             f"holds (likely {text.chance(end['low'])} to {text.chance(end['high'])})."
         )
     elif record.curve.empty:
-        st.caption("Tested once, so there is no trend or forecast yet.")
+        st.caption("A trend and a forecast need a second assessment of this skill.")
     elif forecasting:
-        st.caption("Choose a date after this skill's last assessment to see a forecast.")
+        st.caption("No forecast: it can only start after the last result shown here.")
     if st.button(":blue[Why this label?]", key=f"why_{sitting['k']}", type="tertiary"):
         why.explain(view, record)

@@ -10,6 +10,8 @@ PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds addresses, :emoji: and arrows even in escaped text, unless they are interrupted.
 LIVE_TEXT = re.compile(r"(?<=:)(?=//|[\w+/-]+:)|(?<=www)(?=\.)|(?<=\S@)|(?<=[<>~-])(?=[-=>])", re.I)
 ZERO_WIDTH_SPACE = "\u200b"
+CUT_CHANCE = {"mastery": "chance of mastery", "curve": "chance by the curve alone"}
+"""What to call the percentage that each rule cuts."""
 
 
 def escape(text: object) -> str:
@@ -33,7 +35,7 @@ def chance(value: float, cut: float = 0.0) -> str:
 
 
 def day(when: pd.Timestamp | float) -> str:
-    return f"{when.day} {when:%b %Y}" if isinstance(when, pd.Timestamp) else f"time {when:g}"
+    return f"{when.day} {when:%b %Y}" if isinstance(when, pd.Timestamp) else f"time {when:.10g}"
 
 
 def about(expected: float) -> str:

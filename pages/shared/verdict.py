@@ -4,6 +4,7 @@ import streamlit as st
 
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.questions import flagged, questions
+from mldcm_core.results.tables import parameters
 from mldcm_core.results.trust import verdict
 from pages.shared import blocks, text
 
@@ -71,4 +72,4 @@ def _diagnostics(fit: Fit) -> None:
         "Time and seed": f"{found.seconds:.1f} s, seed {found.seed}",
     }
     st.markdown("\n".join(f"- {name}: **{figure}**" for name, figure in figures.items()))
-    blocks.table(dict(fit.parameters.items()), height=220)
+    blocks.table(dict(parameters(fit).items()), height=220)

@@ -66,4 +66,11 @@ def _answers(answers: pd.DataFrame) -> None:
     if answers["also_needs"].notna().any():
         columns["Also needs"] = answers["also_needs"].fillna("")
     blocks.table(columns, percent=tuple(chances))
-    st.caption("The further apart a question's two percentages are, the more its answer counts.")
+    st.caption(
+        "The further apart a question's two percentages are, the more its answer counts."
+        + (
+            " With several skills, they are for all and for none."
+            if "Also needs" in columns
+            else ""
+        )
+    )

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from mldcm_core.results.cuts import Cuts
 from tests.browser.driving import click, go_to, open_sample, settle, visit, wait_for_results
-from tests.results.known import AWKWARD_NAMES, awkward_fit, small_fit
+from tests.results.known import AWKWARD_NAMES, awkward_fit, fit_of, small_fit
 
 PAGES = {
     "Class": "overview",
@@ -232,3 +232,19 @@ def test_every_page_has_an_empty_state_and_an_out_of_date_mark(page, school):
         go_to(page, title)
         expect(main(page)).to_contain_text("out of date")
     assert pd.read_csv(download(page, "grid.csv"))["warning"].str.startswith("Out of date").all()
+
+
+def test_nothing_is_made_of_an_absent_student_an_unmarked_quiz_or_a_lone_answer(page, school):
+    sheets = [("bo", f"Q{n}", n, "Add", marks) for n, marks in enumerate(["00", "11", "--"], 1)]
+    school.keep(fit_of(sheets, pd.DataFrame({"student": ["al", "bo"]})))
+    visit(page, f"{school.url}/overview")
+    expect(page.locator(".grid tbody .total")).to_have_text(["–", "0"])
+    go_to(page, "Student")
+    expect(main(page)).to_contain_text("bo has mastered 1 of 1 skill")
+    go_to(page, "Questions")
+    expect(main(page)).to_contain_text("Too few answers to judge")
+    go_to(page, "Growth")
+    for _ in each_tab(page):
+        expect(main(page)).not_to_contain_text("How much students differ")
+    page.get_by_role("tab", name="Who moved").click()
+    expect(page.get_by_role("combobox", name="To")).to_have_value("Q2")

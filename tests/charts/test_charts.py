@@ -36,3 +36,13 @@ def test_the_student_chart_shows_scores_the_cut_and_a_forecast_that_looks_like_o
     assert figure.layout.shapes[0].y0 == 0.7
     dashes = {t.hovertext[0].split(":")[0]: t.line.dash for t in figure.data if t.hovertext}
     assert (dashes["Trend"], dashes["Forecast"]) == ("solid", "dash")
+
+
+def test_the_chance_of_mastery_and_of_a_right_answer_are_told_apart():
+    assert CHARTS["student"](awkward_fit()).layout.yaxis.title.text == "Chance it is mastered"
+    assert CHARTS["questions"](awkward_fit()).layout.xaxis.title.text == "Chance of a right answer"
+
+
+def test_a_flagged_question_is_drawn_from_its_own_answers():
+    table = questions(small_fit()).head(2).assign(flag=["", "wrong key"], free_with=0.1)
+    assert questions_chart(table).data[-1].x.tolist() == [0.85, 0.1]

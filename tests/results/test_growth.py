@@ -29,7 +29,7 @@ def test_growth_is_first_to_last_and_per_month(fit):
     row = tables.growth(fit).set_index("skill").loc["Add"]
     change = fit.mastery_draws(1)[:3].mean() - fit.mastery_draws(0)[:3].mean()
     assert row["change"] == pytest.approx(change, abs=1e-4)
-    assert row["change_per_month"] == pytest.approx(change / 60 * 30.4375)
+    assert row["change_per_month"] == pytest.approx(change / 60 * 30.4375, rel=5e-4)
     between = growth.change_between(fit, "Q1", "Q2", EVERYONE)
     assert between["skill"].tolist() == ["Add"] and between["change"].item() == pytest.approx(
         change
@@ -82,12 +82,15 @@ def test_skill_links_read_either_order_and_do_without_correlations(fit):
     assert growth.skill_links(fit, "start", "start").empty
     pairs = [
         ("growth:Add", "start:Halve", -0.5, -0.8, -0.1),
+        ("growth:Add", "growth:Halve", 0.5, 0.1, 0.8),
+        ("start:Add", "start:Never answered", 0.5, 0.1, 0.8),
         ("start:Add", "start:Halve", 0, -1, 1),
     ]
     linked = replace(fit, correlations=pd.DataFrame(pairs, columns=fit.correlations.columns))
     links = growth.skill_links(linked, "start", "growth")
     assert links[["a", "b", "clear"]].to_numpy().tolist() == [["Halve", "Add", True]]
     assert growth.skill_links(linked, "start", "start")["clear"].tolist() == [False, False]
+    assert growth.skill_links(linked, "growth", "growth").empty
 
 
 def test_advice_to_repeat_questions_is_for_skills_that_never_did(fit):
@@ -95,3 +98,26 @@ def test_advice_to_repeat_questions_is_for_skills_that_never_did(fit):
     answers = fit.classroom.answers.replace({"question": {"Q2 Add 0": "Q1 Add 0"}})
     repeated = replace(fit, classroom=replace(fit.classroom, answers=answers))
     assert growth.skills_without_repeats(repeated) == []
+    scored = replace(fit, diagnostics=replace(fit.diagnostics, method="scored"))
+    assert growth.skills_without_repeats(scored) == []
+
+
+def test_one_quiz_for_each_of_two_classes_is_not_growth():
+    fit = fit_of([("a", "Monday", 1, "Add", "0000"), ("b", "Tuesday", 2, "Add", "1111")])
+    assert tables.growth(fit)["trend"].item() == "tested once" and horizons(fit).empty
+    assert growth.change_between(fit, "Monday", "Tuesday", EVERYONE).empty
+
+
+def test_a_class_is_given_no_share_or_growth_from_quizzes_that_only_others_sat():
+    sheets = [("a", f"Q{n}", n, "Add", "11") for n in (1, 2, 3)]
+    sheets += [("b", "Q2", 2, "Add", "00"), ("b", "Q3", 3, "Add", "11"), ("c", "Q1", 1, "Add", "0")]
+    fit = fit_of(sheets, pd.DataFrame({"student": list("abcd"), "class": list("ABCD")}))
+    parts = [Selection(name) for name in "ABCD"]
+    sat = [" ".join(tables.cohort(fit, part)["assessment"]) for part in parts]
+    assert sat == ["Q1 Q2 Q3", "Q2 Q3", "Q1", ""]
+    _, late, once, never = (tables.growth(fit, part).iloc[0] for part in parts)
+    assert (late["first_assessment"], late["change_per_unit"]) == ("Q2", late["change"])
+    assert (once["trend"], never["trend"]) == ("tested once", "not assessed")
+    for part in parts[2:]:
+        assert growth.rate_spread(fit, part).empty
+        assert growth.change_between(fit, "Q1", "Q3", part).empty

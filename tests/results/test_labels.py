@@ -88,6 +88,29 @@ def test_looking_back_counts_a_late_make_up_but_not_a_later_retake():
     assert status["time"].xs("Add", level="skill")[["a", "b", "x"]].tolist() == [9, 1, 2]
 
 
+def test_a_late_retake_or_make_up_is_not_read_backwards():
+    sheets = [(s, f"Q{n}", 10 * n, "Add", "11") for s in "vwxyz" for n in (1, 2, 3)]
+    sheets += [("retook", "Q1", t, "Add", marks) for t, marks in ((10, "00"), (25, "11"))]
+    sheets += [("retook", "Q2", 20, "Add", "00"), ("retook", "Q3", 30, "Add", "--")]
+    sheets += [("prompt", "Q1", t, "Add", marks) for t, marks in ((10, "00"), (12, "11"))]
+    sheets += [("late", "Q2", 20, "Add", "00"), ("late", "Q1", 25, "Add", "11")]
+    fit = fit_of(sheets)
+    times = status_of(fit, as_of="Q1")["time"].xs("Add", level="skill")
+    assert times[["retook", "prompt", "late"]].tolist() == [10, 12, 25]
+    assert changes.who_moved(fit, Cuts(), "Q1", "Q2").empty
+    moved = changes.who_moved(fit, Cuts(), "Q1", "Q3").iloc[0]
+    assert (moved["student"], moved["change"]) == ("retook", "now mastered")
+    assert moved["p_moved"] == pytest.approx((1 - moved["p_mastery_before"]) * moved["p_mastery"])
+
+
+def test_no_chance_is_given_on_a_skill_that_a_student_never_answered_on():
+    fit = fit_of(
+        [("a", "Q1", 1, "Add", "1"), ("a", "Q2", 2, "Add", "-"), ("b", "Q1", 1, "Add", "-")]
+    )
+    chances = classifications(fit, Cuts(rule="curve")).set_index("student").filter(regex="^p_")
+    assert chances.loc["a"].notna().all(axis=None) and chances.loc["b"].isna().all()
+
+
 def test_the_curve_rule_cuts_the_curve_and_says_how_sure_that_is(fit):
     row = status_of(fit, Cuts(0.4, rule="curve")).loc[("ben", "Add")]
     draws = fit.curves.draws(0, 1, fit.occasions["time"].max())

@@ -27,6 +27,16 @@ def test_a_skill_tested_once_has_no_curve_and_one_never_tested_no_record(fit):
     assert skill_record(fit, Cuts(), "cy", "Halve") is None
 
 
+def test_a_student_alone_in_their_class_is_not_compared_with_themselves(fit):
+    assert len(skill_record(fit, Cuts(), "ana", "Add").classmates) == 2
+    assert skill_record(fit, Cuts(), "ben", "Add").classmates.empty
+
+
+def test_one_slip_does_not_undo_a_strong_record(sample_fit):
+    slips = sample_fit.sittings.query("p_before >= 0.8 and n_questions - n_correct == 1")
+    assert len(slips) and (slips["p_mastery"] > 0.5).all()
+
+
 def test_the_answers_behind_a_label_are_those_it_counted(fit):
     sitting = skill_record(fit, Cuts(), "ben", "Add").sittings.iloc[-1]
     answers = answers_behind(fit, sitting)
@@ -39,6 +49,8 @@ def test_the_answers_behind_a_label_are_those_it_counted(fit):
     ("right", "before", "after", "cut", "reason"),
     [
         (1, 0.97, 0.6, 0.5, "rest of this student's record is strong"),
+        (1, 1.0, 1.0, 0.5, "rest of this student's record is strong"),
+        (3, 0.0, 0.0, 0.5, "helped, but not enough"),
         (1, 0.4, 0.6, 0.5, "hard even for"),
         (1, 0.5, 0.3, 0.2, "your cut asks for little"),
         (3, 0.02, 0.3, 0.5, "helped, but not enough"),
