@@ -31,7 +31,7 @@ MEANINGS = {
     "last_assessment": "The last assessment that tested the skill.",
     "gamma1": "A typical student's growth, in log-odds per day or unit of time.",
     "trend": "rising or falling when the whole interval says so; steady when it lies within five "
-    "points of no change; otherwise too early to tell, or tested once.",
+    "points of no change; otherwise too early to tell, tested once or not assessed.",
     "warning": "Why these results should not be relied on as they are.",
     "question": "The question, named so that it is unique in the class.",
     "item": "The question's name in your file.",

@@ -79,6 +79,6 @@ PARAMETERS = Download(
     "Model parameters",
     "parameters.csv",
     "For a statistician: every shared parameter with its diagnostics.",
-    lambda view: view.fit.parameters,
+    lambda view: tables.parameters(view.fit),
 )
 DOWNLOADS = (GRID, STATUS, SITTINGS, COHORT, GROWTH, QUESTIONS, CURVES, PARAMETERS)

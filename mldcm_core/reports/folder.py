@@ -1,15 +1,20 @@
 """The folder of results that the command line writes."""
 
+import hashlib
 import json
 import math
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from mldcm_core.errors import InputError
+from mldcm_core.inference.calibration import read_calibration
 from mldcm_core.reports.csv_file import to_csv
 from mldcm_core.results import tables
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.fit import Fit
+from mldcm_core.results.records import ever_tested
 from mldcm_core.results.trust import marked
 
 
@@ -21,7 +26,7 @@ def write_folder(fit: Fit, cuts: Cuts, folder: str | Path, predictions: bool = F
         "curves.csv": tables.curves(fit),
         "cohort.csv": tables.cohort(fit),
         "growth.csv": tables.growth(fit),
-        "parameters.csv": fit.parameters,
+        "parameters.csv": tables.parameters(fit),
     }
     if predictions:
         results["predictions.csv"] = tables.predictions(fit)
@@ -31,15 +36,28 @@ def write_folder(fit: Fit, cuts: Cuts, folder: str | Path, predictions: bool = F
     (folder / "predictions.csv").unlink(missing_ok=True)
     for name, table in results.items():
         (folder / name).write_bytes(to_csv(marked(table, fit)))
-    others = {"fit.json": json.dumps(fit_summary(fit, cuts), indent=2).encode() + b"\n"}
+    others = {"fit.json": json.dumps(_summary(fit, cuts), indent=2).encode() + b"\n"}
     if fit.calibration is not None:
         others["calibration.mldcm"] = fit.calibration
+    else:
+        _set_aside_unless_used(folder / "calibration.mldcm", fit)
     for name, data in others.items():
         (folder / name).write_bytes(data)
     return [folder / name for name in (*results, *others)]
 
 
-def fit_summary(fit: Fit, cuts: Cuts) -> dict[str, Any]:
+def _set_aside_unless_used(path: Path, scored: Fit) -> None:
+    """Another run's calibration must not pass for this one's. It cost a fit, so it is kept."""
+    if not path.is_file():
+        return
+    data = path.read_bytes()
+    with suppress(InputError):
+        if read_calibration(data).parameters.equals(scored.parameters):
+            return
+    path.replace(path.with_stem(f"earlier-calibration-{hashlib.sha256(data).hexdigest()[:8]}"))
+
+
+def _summary(fit: Fit, cuts: Cuts) -> dict[str, Any]:
     """The contents of `fit.json`."""
     classroom = fit.classroom
     diagnostics = {
@@ -50,7 +68,7 @@ def fit_summary(fit: Fit, cuts: Cuts) -> dict[str, Any]:
     return {
         **diagnostics,
         "input_hash": classroom.fingerprint,
-        "students": len(classroom.roster),
+        "students": int(ever_tested(fit).any(axis=1).sum()),
         "skills": len(classroom.skills),
         "assessments": len(classroom.assessments),
         "answers": int(classroom.answers["correct"].count()),

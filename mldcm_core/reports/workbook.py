@@ -46,6 +46,8 @@ def workbook(view: View, title: str) -> bytes:
 
 def _about(view: View, title: str) -> pd.DataFrame:
     fit, cuts = view.fit, view.cuts
+    # Notes from reading the files can name students.
+    notes = (*fit.diagnostics.warnings, *(() if view.hide_names else fit.classroom.notes))
     facts = [
         ("Warning", export_warning(fit, view.stale) or None),
         ("Class", title),
@@ -56,7 +58,7 @@ def _about(view: View, title: str) -> pd.DataFrame:
         ("Verdict", verdict(fit).headline),
         ("Labels cut", cuts.column),
         *((f"Cut for {skill}", f"{cuts.of(skill):.0%}") for skill in fit.classroom.skills),
-        *(("Note", note) for note in (*fit.diagnostics.warnings, *fit.classroom.notes)),
+        *(("Note", note) for note in notes),
     ]
     return pd.DataFrame(facts, columns=["about", "value"]).dropna()
 

@@ -3,14 +3,16 @@ import csv
 import io
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
 import pytest
 
+from mldcm_core.inference.calibration import read_calibration
 from mldcm_core.reports import workbook as workbooks
 from mldcm_core.reports.csv_file import to_csv
-from mldcm_core.reports.downloads import DOWNLOADS, GRID, SITTINGS, STATUS
+from mldcm_core.reports.downloads import DOWNLOADS, GRID, GROWTH, PARAMETERS, SITTINGS, STATUS
 from mldcm_core.reports.folder import write_folder
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.selection import Selection
@@ -73,7 +75,8 @@ def test_downloads_follow_the_view():
 
 
 def test_hidden_names_stay_out_of_every_file():
-    view = View(small_fit(), hide_names=True)
+    fit = small_fit()
+    view = View(replace(fit, classroom=replace(fit.classroom, notes=("Ana",))), hide_names=True)
     cells = {cell for each in DOWNLOADS for row in rows_of(each.csv(view)) for cell in row}
     cells |= {cell for sheet in book_of(view) for row in sheet.values for cell in row}
     assert "Student 1" in cells and not cells & {"ana", "Ana", "ben", "Ben", "cy", "Cy", "di", "Di"}
@@ -117,9 +120,37 @@ def test_the_folder(tmp_path):
     assert len(tables["predictions"]) == len(fit.classroom.answers)
     assert tables["classifications"].loc[0, ["date", "cut"]].tolist() == ["2026-09-01", 0.8]
     summary = json.loads((tmp_path / "out/fit.json").read_text())
+    assert summary["students"] == 3
     assert summary["converged"] is False and summary["input_hash"] == fit.classroom.fingerprint
     assert (tmp_path / "out/calibration.mldcm").read_bytes() == b"calibrated"
 
     write_folder(small_fit(), Cuts(), tmp_path / "out")
     assert not (tmp_path / "out/predictions.csv").exists()
     assert "warning" not in pd.read_csv(tmp_path / "out/growth.csv")
+
+
+def test_a_scored_run_keeps_its_own_calibration_and_sets_another_aside(tmp_path):
+    file = (Path(__file__).parents[1] / "inference" / "format-1.mldcm").read_bytes()
+    (tmp_path / "calibration.mldcm").write_bytes(file)
+    scored_from_it = replace(small_fit(), parameters=read_calibration(file).parameters)
+    write_folder(scored_from_it, Cuts(), tmp_path)
+    assert [path.name for path in tmp_path.glob("*.mldcm")] == ["calibration.mldcm"]
+    write_folder(small_fit(), Cuts(), tmp_path)
+    (kept,) = tmp_path.glob("*.mldcm")
+    assert kept.name.startswith("earlier-calibration") and kept.read_bytes() == file
+
+
+def test_small_and_large_parameters_keep_four_figures():
+    fit, slope = small_fit(), ["gamma1[Add]", 1e-4 / 3, 100 / 3, -1 / 3, 2 / 3, 1.012345, 461.41]
+    view = View(replace(fit, parameters=pd.DataFrame([slope], columns=fit.parameters.columns)))
+    written = [float(cell) for cell in rows_of(PARAMETERS.csv(view))[1][1:]]
+    assert written == [3.333e-05, 33.33, -0.3333, 0.6667, 1.0123, 461]
+    assert GROWTH.table(view)["gamma1"][0] == 3.333e-05
+
+
+def test_a_class_with_no_answers_yet_can_be_exported():
+    roster = pd.DataFrame({"student": ["a", "b"], "class": ["A", "B"]})
+    view = View(fit_of([("a", "Q1", 1, "Add", "11")], roster), selection=Selection("B"))
+    rows = {download.file: len(rows_of(download.csv(view))) - 1 for download in DOWNLOADS}
+    assert (rows["grid.csv"], rows["cohort.csv"], rows["curves.csv"]) == (1, 0, 0)
+    assert book_of(view)["Skills grid"]["E2"].value == "not assessed"
