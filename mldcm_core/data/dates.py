@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mldcm_core.data.classroom import EPOCH
 from mldcm_core.data.numbers import UNOBSERVED
 from mldcm_core.data.text import as_text, folded, labels_of, relabel, spread, words
 
@@ -34,7 +35,7 @@ _MONTHS = {
 }
 _CLOCK = re.compile(r"(?<![\d:])(\d{1,2}):(\d\d)(?::(\d\d))?(?:[.,]\d+)?\s*(?:([ap])\.?m\b)?", re.I)
 _SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
-_EPOCH = dt.date(1970, 1, 1)
+_EPOCH = EPOCH.date()
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def read_dates(column: pd.Series, day_first: bool | None = None) -> Dates:
     if pd.api.types.is_datetime64_any_dtype(column):
         moment = column.dt.tz_localize(None)
         midnight = moment.dt.normalize()
-        day = ((midnight - pd.Timestamp(_EPOCH)) / pd.Timedelta(days=1)).to_numpy()
+        day = ((midnight - EPOCH) / pd.Timedelta(days=1)).to_numpy()
         seconds = (moment - midnight).dt.total_seconds().fillna(0).to_numpy(np.int32)
         return Dates(day, seconds, np.zeros(len(day), bool), np.zeros(len(day), bool))
     column = as_text(column)

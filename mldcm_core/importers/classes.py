@@ -193,7 +193,9 @@ def _matched(
     findings: Findings,
 ) -> tuple[list[pd.DataFrame], pd.DataFrame]:
     """Each file's answers under one ID a student, and everyone who is listed or answers."""
-    everyone = pd.DataFrame(columns=rosters.COLUMNS, dtype="str") if listed is None else listed
+    everyone = (
+        pd.DataFrame(columns=rosters.ROSTER_COLUMNS, dtype="str") if listed is None else listed
+    )
     tables = {}
     if same:
         labels = set(everyone["student"]).union(*(r.students["student"] for r in readings))

@@ -12,7 +12,8 @@ from mldcm_core.data.problems import ROW
 from mldcm_core.data.roster import first_details
 from mldcm_core.data.text import folded, relabel, words
 from mldcm_core.importers.identities import agree, is_name
-from mldcm_core.importers.reading import DETAILS, Reading
+from mldcm_core.importers.reading import Reading
+from mldcm_core.importers.rosters import ROSTER_COLUMNS
 
 How = Literal["remembered", "id", "email", "name", "new", "confirm"]
 
@@ -241,11 +242,10 @@ def extended_roster(
     roster: pd.DataFrame, students: pd.DataFrame, matches: Sequence[Match]
 ) -> pd.DataFrame:
     """The roster with the new students added, and its empty details filled from the file."""
-    columns = ["student", *DETAILS]
-    known = roster.reindex(columns=columns)
+    known = roster.reindex(columns=ROSTER_COLUMNS)
     ids = students["student"].map(matched_ids(matches))
     unnamed = (students["name"] == "") & (ids != students["student"]) & ~ids.isin(known["student"])
-    seen = students[columns].assign(
+    seen = students[ROSTER_COLUMNS].assign(
         student=ids, name=students["name"].mask(unnamed, students["student"])
     )
     return first_details(pd.concat([known, seen]))

@@ -14,7 +14,7 @@ from mldcm_core.importers.reading import DETAILS
 from mldcm_core.importers.refusals import refuse
 from mldcm_core.importers.table import Table, candidates
 
-COLUMNS = ["student", *DETAILS]
+ROSTER_COLUMNS = ["student", *DETAILS]
 
 
 def roster_files(path: Path) -> dict[str, bytes]:
@@ -36,7 +36,7 @@ def read_class_lists(files: Mapping[str, bytes]) -> pd.DataFrame:
     enrolled = read_enrolments(files)
     if enrolled is not None:
         name = (enrolled["given_name"] + " " + enrolled["family_name"]).str.strip()
-        return enrolled.assign(name=name, group="")[COLUMNS]
+        return enrolled.assign(name=name, group="")[ROSTER_COLUMNS]
     lists = [_plain_list(open_sheets(data, name)) for name, data in files.items()]
     return _checked(pd.concat(lists, ignore_index=True))
 
@@ -92,7 +92,7 @@ def _listed(table: Table) -> pd.DataFrame | None:
         return None
     rows = roles.person_rows(table.without_furniture(), found)
     rows = rows[(rows["student"] != "") & ~where(rows["student"], is_summary)]
-    text = rows.reindex(columns=[*COLUMNS, FILE]).astype("str").fillna("")
+    text = rows.reindex(columns=[*ROSTER_COLUMNS, FILE]).astype("str").fillna("")
     return text.assign(**{ROW: rows[ROW]})
 
 
@@ -122,4 +122,4 @@ def _checked(rows: pd.DataFrame) -> pd.DataFrame:
     findings = Findings()
     listed_students(rows, findings)
     findings.raise_if_any()
-    return rows[COLUMNS]
+    return rows[ROSTER_COLUMNS]

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mldcm_core.data import scoring
+from mldcm_core.data.classroom import EPOCH
 from mldcm_core.data.dates import read_dates
 from mldcm_core.data.numbers import number
 from mldcm_core.data.problems import FILE, ROW, quoted
@@ -44,7 +45,7 @@ def _date(value: object, day_first: bool | None = None) -> dt.date | None:
     dates = read_dates(pd.Series([str(value)]), day_first)
     if dates.ambiguous[0] or np.isnan(dates.day[0]):
         return None
-    return dt.date(1970, 1, 1) + dt.timedelta(int(dates.day[0]))
+    return EPOCH.date() + dt.timedelta(int(dates.day[0]))
 
 
 def dates(

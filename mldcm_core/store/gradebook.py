@@ -14,10 +14,9 @@ from mldcm_core.data.problems import counted, quoted
 from mldcm_core.data.questions import LINKED
 from mldcm_core.data.skill_map import IGNORE
 from mldcm_core.errors import InputError, Problem
+from mldcm_core.importers.rosters import ROSTER_COLUMNS
 from mldcm_core.inference.calibration import read_calibration
 from mldcm_core.results.cuts import Cuts
-
-ROSTER_COLUMNS = ["student", "name", "email", "class", "group"]
 
 
 def text_table(columns: list[str], rows: Iterable[Iterable[str]] = ()) -> pd.DataFrame:

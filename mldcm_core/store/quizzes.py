@@ -146,6 +146,7 @@ def correct_paper(
     fresh = asked[~asked["item"].isin(answers.loc[own, "item"])]
     if moved_to is not None:
         answers.loc[own, book.when] = when = moved_to
+    answers.loc[own & answers[book.when].isna(), book.when] = when
     for item, score in scores.items():
         answers.loc[own & (answers["item"] == item), "score"] = np.nan if score is None else score
     added = fresh[["assessment", "item", "question"]].assign(

@@ -6,8 +6,10 @@ from dataclasses import replace
 import pandas as pd
 
 from mldcm_core.data.problems import quoted
+from mldcm_core.data.roster import first_details
+from mldcm_core.importers.rosters import ROSTER_COLUMNS
 from mldcm_core.store.erasing import rows_without
-from mldcm_core.store.gradebook import ROSTER_COLUMNS, Gradebook, refusal, text_table
+from mldcm_core.store.gradebook import Gradebook, refusal, text_table
 from mldcm_core.store.quizzes import with_answers
 
 
@@ -22,12 +24,8 @@ def labels(book: Gradebook) -> dict[str, str]:
 def enrol(book: Gradebook, listed: pd.DataFrame, overrule: bool) -> Gradebook:
     """Add these students. Their details fill gaps, and with `overrule` replace what is known."""
     tables = [book.roster, listed.reindex(columns=ROSTER_COLUMNS).astype("str")]
-    rows = pd.concat(tables[::-1] if overrule else tables)
-    rows["name"] = rows["name"].mask(rows["name"] == rows["student"])
-    known = rows.mask(rows == "").groupby("student", sort=False).first()
-    order = pd.concat(tables)["student"].unique()
-    roster = known.reindex(pd.Index(order, name="student")).reset_index()
-    roster = roster.fillna({"name": roster["student"]}).fillna("").astype("str")
+    order = pd.concat(tables)[["student"]]
+    roster = first_details(pd.concat([order, *(tables[::-1] if overrule else tables)]))
     return book if roster.equals(book.roster) else replace(book, roster=roster)
 
 
@@ -71,7 +69,8 @@ def merge(book: Gradebook, extra: str, student: str) -> Gradebook:
             [*book.former_ids.replace({"student": {extra: student}}).to_numpy(), (extra, student)],
         ),
     )
-    return remember(merged, {extra: student})
+    details = book.roster[book.roster["student"] == extra].assign(student=student)
+    return remember(enrol(merged, details, overrule=False), {extra: student})
 
 
 def all_ids(book: Gradebook, student: str) -> set[str]:

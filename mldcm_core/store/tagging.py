@@ -16,6 +16,7 @@ from mldcm_core.inference.calibration import read_calibration
 from mldcm_core.store.gradebook import Gradebook, refusal, text_table
 
 _BULLET = re.compile(r"^(?:[-*•·▪◦]|\d+[.)])\s+")
+_BARE_NUMBER = r"(q|question|item)?\W*\d{1,3}[a-z]?"
 
 
 def pasted_skills(text: str) -> list[str]:
@@ -124,12 +125,22 @@ def use_map_file(book: Gradebook, data: bytes, name: str) -> Gradebook:
     if book.calibration:
         what = "This class takes its skills from a calibration."
         raise refusal(what, "To use a skill map, first stop using the calibration, under Skills.")
-    return use_map(book, importers.read_skill_map(data, name))
+    return _numbers_spent(use_map(book, importers.read_skill_map(data, name)))
 
 
 def tag_from_plan(book: Gradebook) -> Gradebook:
     """Tag what is still untagged from the maps uploaded earlier."""
-    return _tag_from(book, set(book.untagged["question"]), book.plan) if len(book.plan) else book
+    if book.plan.empty:
+        return book
+    return _numbers_spent(_tag_from(book, set(book.untagged["question"]), book.plan))
+
+
+def _numbers_spent(book: Gradebook) -> Gradebook:
+    """A map's bare "Q1" that has tagged this week's quiz says nothing of next week's Q1."""
+    asked, items = book.questions, book.plan["item"].map(folded).astype("str")
+    used = items.isin(asked.loc[asked["question"] != asked["item"], "item"].map(folded))
+    spent = used & (book.plan["assessment"] == "") & items.str.fullmatch(_BARE_NUMBER)
+    return book if book.calibration or not spent.any() else replace(book, plan=book.plan[~spent])
 
 
 def _tag_from(book: Gradebook, questions: set[str], rows: pd.DataFrame) -> Gradebook:

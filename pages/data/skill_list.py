@@ -76,7 +76,7 @@ def map_file(book: Gradebook) -> None:
         icon=":material/download:",
     )
     st.file_uploader(
-        "Upload a skill map. It tags the questions that it names, on later quizzes too.",
+        "Upload a skill map. It tags the questions that it names, and later quizzes that it names.",
         importers.FILE_TYPES,
         key=key,
         on_change=use,

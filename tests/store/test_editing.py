@@ -147,6 +147,20 @@ def test_a_downloaded_map_tags_another_class_quiz_by_quiz(two):
     assert other.classroom.fingerprint == book.classroom.fingerprint
 
 
+def test_a_map_of_bare_numbers_does_not_tag_next_weeks_quiz(two):
+    book = tagging.use_map_file(two, b"item,skill\nQ1,Area\nQuiz 3: Q2,Area", "map.csv")
+    assert skills(book)["Quiz 2: Q1"] == ["Area"]
+    book = adding.add(arrive(book, "Quiz 3", day=19), {})
+    assert list(book.untagged["question"]) == ["Quiz 3: Q1", "Quiz 3: Q3"]
+
+
+def test_a_make_up_typed_on_an_undated_row_takes_the_date_shown():
+    text = b"Name,Date,Q1\nAda,2026-10-05,1\nBo,,"
+    book = adding.add(adding.arrive(Gradebook("7"), importers.read_file(text, "A.csv"), {}), {})
+    book = quizzes.correct_paper(book, "A", quizzes.score_grid(book, "A").index[1], {"Q1": 0})
+    assert tagging.tag(book, ["A: Q1"], ["Area"]).classroom.answers["correct"].tolist() == [1, 0]
+
+
 def test_renaming_and_merging_skills(two):
     book = replace(
         tagging.tag(two, ["Quiz 1: Q1"], ["area", "RATIO"]), cuts=Cuts(0.5, {"area": 0.8})
@@ -200,7 +214,8 @@ def test_two_entries_for_one_student_join_and_are_deleted_together(two):
     book = adding.add(arrive(two, "Quiz 3", ("X1,Zed Oak,1,1,0", "008,Bo Rook,0,0,1"), 19), {})
     with pytest.raises(InputError, match="Both have scores"):
         students.merge(book, "X1", "008")
-    book = students.merge(book, "X1", "007")
+    book = students.merge(students.describe(book, {"X1": {"group": "Red"}}), "X1", "007")
+    assert list(book.roster.loc[0, ["name", "group"]]) == ["Ada Quill", "Red"]
     assert scores(book, "Quiz 3")["007", 1] == [1, 1, 0]
     assert students.all_ids(book, "007") == {"007", "X1"}
     book = students.delete(book, "007")
