@@ -9,6 +9,7 @@ from typing import Any
 
 from mldcm_core.errors import InputError, MldcmError
 
+__version__ = "0.1.0"
 __all__ = [
     "Cuts",
     "InputError",

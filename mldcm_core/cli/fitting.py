@@ -98,7 +98,7 @@ def _run(args: argparse.Namespace, classroom: "Classroom", work: Callable[..., "
         print(f"{'Note' if report.converged else 'Warning'}: {warning}", file=sys.stderr)
     verdict = "converged" if report.converged else "NOT CONVERGED, so do not rely on them"
     print(
-        f"Students: {len(classroom.roster):,}. Skills: {len(classroom.skills)}. "
+        f"Students: {fit.sittings['student'].nunique():,}. Skills: {len(classroom.skills)}. "
         f"Assessments: {len(classroom.assessments)}.\n"
         f"Results are in {args.out} ({report.seconds:.1f} s; {verdict})."
     )

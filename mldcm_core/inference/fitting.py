@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from mldcm_core import __version__
 from mldcm_core.data.classroom import Classroom
 from mldcm_core.inference import parameters, placement
 from mldcm_core.inference.assembly import assemble, diagnose, unpad
@@ -93,5 +94,5 @@ def _calibration(classroom: Classroom, coded: Coded, fitted: Fitted, seed: int) 
         parameters=table.reset_index(),
         checks=fitted.checks,
         seed=seed,
-        versions=fitted.versions,
+        versions={"mldcm": __version__} | fitted.versions,
     )

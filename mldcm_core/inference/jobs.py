@@ -49,9 +49,13 @@ class Job:
 
     def _run(self, work: Callable[[Ask], Fit]) -> None:
         try:
-            with _at_once:
+            while not _at_once.acquire(timeout=0.1):
+                self._check()
+            try:
                 self.progress = Progress(0.0, "Preparing the model")
                 fit = work(self._ask)
+            finally:
+                _at_once.release()
             self._check()
             self.progress = Progress(1.0, "Done")
             self._outcome.set_result(fit)

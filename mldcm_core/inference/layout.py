@@ -67,10 +67,12 @@ def register_of(layout: Layout, coded: Coded) -> Register:
     time = (occasions["time"].to_numpy() - course.centre[skill]) / course.scale[skill]
     numbered = occasions[["skill", "assessment"]].assign(occasion=np.arange(len(occasions)))
     sat = layout.cells[layout.cells["n_questions"] > 0].merge(numbered).sort_values("time")
-    last = sat.drop_duplicates(["occasion", "student"], keep="last")
+    # A retake weeks later must not raise the class's share on the day of the assessment.
+    first = sat.drop_duplicates(["occasion", "student"])
     cell = np.full((len(occasions), layout.design.seated.size), -1, np.int32)
-    cell[last["occasion"], layout.seats[last["student"]]] = last["cell"]
-    return Register(skill, time * course.grows[skill], cell)
+    cell[first["occasion"], layout.seats[first["student"]]] = first["cell"]
+    answered = layout.cells.loc[layout.cells["n_questions"] > 0, "cell"].to_numpy()
+    return Register(skill, time * course.grows[skill], cell, answered)
 
 
 def _with_blocks(rows: pd.DataFrame, course: Course) -> pd.DataFrame:

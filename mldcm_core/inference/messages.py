@@ -22,7 +22,9 @@ class Register(NamedTuple):
     skill: Int[ndarray, " occasion"]
     time: Float[ndarray, " occasion"]
     cell: Int[ndarray, "occasion student"]
-    """The student's last sitting of the occasion, or −1 if they missed it."""
+    """The student's first sitting of the occasion, or −1 if they missed it."""
+    answered: Int[ndarray, " answered"]
+    """The cells with an answer, retakes included: those that get a label."""
 
 
 class Reporting(NamedTuple):

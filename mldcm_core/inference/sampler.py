@@ -37,7 +37,7 @@ def fit(task: FitTask, report: Callable[[Progress], None]) -> Fitted:
     runners = [Runner(task, stream, meter.tick) for stream in streams]
     meter.plan("Warming up", 4 * _FIRST_CHECK * _TICKS_A_BATCH)
     tuning = _warm_up(runners)
-    checks, diagnostics = _sample(runners, tuning, meter)
+    checks, diagnostics = _sample(runners, tuning, task.register.answered, meter)
 
     draws = _by_chain([runner.reported for runner in runners])
     described = parameters.describe_draws(draws.reshape(len(draws), -1))
@@ -79,7 +79,7 @@ def _warm_up(runners: list[Runner]) -> Tuning:
 
 
 def _sample(
-    runners: list[Runner], tuning: Tuning, meter: Meter
+    runners: list[Runner], tuning: Tuning, answered: ndarray, meter: Meter
 ) -> tuple[Checks, tuple[ndarray, ndarray]]:
     batches, restarts = _FIRST_CHECK, 0
     meter.plan("Weighing the answers", 3 * batches * _TICKS_A_BATCH)
@@ -93,7 +93,9 @@ def _sample(
         )
         draws = batches * tally.BATCH * CHAINS
         divergences = sum(runner.divergences for runner in runners)
-        mc_error = float(tally.mc_error([runner.tally for runner in runners]).max())
+        mc_error = float(
+            tally.mc_error([runner.tally for runner in runners])[answered].max(initial=0)
+        )
         shortfall = (mc_error / convergence.MAX_MC_ERROR) ** 2
         if convergence.too_many_divergences(divergences, draws) and restarts < _RESTARTS:
             _set_step_size(runners, 0.7)

@@ -41,7 +41,8 @@ def score(task: ScoreTask, report: Callable[[Progress], None]) -> Students:
         go_through_draws()
         students = tally.finish(tallies, task.register, rng)
         for _ in range(MAX_DRAWS // len(held.gamma) - 1):
-            unsure = of_cell[students.chances.mc_error > MAX_MC_ERROR]
+            answered = task.register.answered
+            unsure = of_cell[answered][students.chances.mc_error[answered] > MAX_MC_ERROR]
             if not len(unsure):
                 break
             go_through_draws()

@@ -13,6 +13,10 @@ from mldcm_core.inference.layout import lay_out, register_of
 from mldcm_core.inference.messages import Ask, ScoreTask, draws_to_keep
 
 _SCORED_AT_ONCE = 1_024
+_MOST_ALIKE = 0.05
+"""Students with the same answers share a random stream, and so move in step. Where more than this
+share do, the class's joint draws are made again with separate streams, or its intervals would be
+too wide."""
 
 
 def score_students(
@@ -27,6 +31,8 @@ def score_students(
     bits = np.empty((len(coded.occasions), count, keep // 8), np.uint8)
     lines = np.empty((2, len(course.skills), count, keep), np.float16)
     cells, worst = [], 0.0
+    seeds = _streams(coded)
+    often_alike = pd.Index(seeds).duplicated().mean() > _MOST_ALIKE
     batches = np.array_split(np.arange(count), -(-count // _SCORED_AT_ONCE))
     marks = np.linspace(begin, 0.98, len(batches) + 1)
     for number, chosen in enumerate(batches):
@@ -38,10 +44,20 @@ def score_students(
         )
         layout = lay_out(batch)
         streams = np.zeros(layout.design.seated.size, np.uint32)
-        streams[layout.seats] = _streams(batch)
+        streams[layout.seats] = seeds[chosen]
         register = register_of(layout, batch)
         task = ScoreTask(layout.design, register, calibration.shared, streams, keep)
-        part = unpad(ask(task, *marks[number : number + 2]), layout, course)
+        students = ask(task, *marks[number : number + 2])
+        if often_alike:
+            apart = replace(
+                task,
+                streams=np.random.default_rng(number).integers(
+                    2**32, size=len(streams), dtype=np.uint32
+                ),
+            )
+            joint = ask(apart, marks[number + 1], marks[number + 1]).mastery_bits
+            students = replace(students, mastery_bits=joint)
+        part = unpad(students, layout, course)
         # Back from each student's own calendar to the class's.
         early = (delays[chosen] - usual) / course.scale[:, None]
         part.lines[0] -= part.lines[1] * early[..., None]

@@ -94,7 +94,10 @@ class GrowthCounter:
         _, first, count = np.unique(register.skill, return_index=True, return_counts=True)
         ends = np.stack([first, first + count - 1])
         ends = ends[:, register.time[ends[1]] > register.time[ends[0]]]
-        self._ends = Register(*(part[ends.ravel()] for part in register))
+        rows = ends.ravel()
+        self._ends = register._replace(
+            skill=register.skill[rows], time=register.time[rows], cell=register.cell[rows]
+        )
         sat = np.logical_or.reduceat(register.cell >= 0, first)
         self._tested = sat[np.searchsorted(first, ends[0])]
 

@@ -7,7 +7,7 @@ import sys
 import threading
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, BinaryIO
 
 from mldcm_core.errors import FitFailed
 from mldcm_core.inference.messages import FitTask, ScoreTask, WarmTask
@@ -18,8 +18,11 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     channel = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    # On Windows, loading a compiled library hangs while another thread is reading standard input.
+    inbox = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
     tasks: SimpleQueue[Any] = SimpleQueue()
-    threading.Thread(target=_listen, args=[tasks], daemon=True).start()
+    threading.Thread(target=_listen, args=[inbox, tasks], daemon=True).start()
     sending = threading.Lock()
 
     def send(message: object) -> None:
@@ -56,11 +59,11 @@ def _perform(task: FitTask | ScoreTask | WarmTask, send: Any) -> object:
     return task.design and runner.load_programs(task.design)
 
 
-def _listen(tasks: SimpleQueue[Any]) -> None:
+def _listen(inbox: BinaryIO, tasks: SimpleQueue[Any]) -> None:
     """Queue tasks until the parent goes away, then stop at once, even in mid-fit."""
     try:
         while True:
-            tasks.put(pickle.load(sys.stdin.buffer))
+            tasks.put(pickle.load(inbox))
     finally:
         os._exit(0)
 

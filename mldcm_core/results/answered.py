@@ -31,8 +31,8 @@ def answered(fit: Fit) -> Answered:
     question, questions = pd.factorize(answers["question"])
     row = positions(answers["student"], classroom.roster["student"])
     assessment = positions(answers["assessment"], classroom.assessments.index)
-    # The fit keeps draws for a student's last sitting of each assessment only.
-    kept = answers["time"] == answers["time"].groupby([row, assessment]).transform("max")
+    # The fit keeps draws for a student's first sitting of each assessment only.
+    kept = answers["time"] == answers["time"].groupby([row, assessment]).transform("min")
     correct = answers["correct"].to_numpy().astype(np.intp)
 
     tags = classroom.tags[classroom.tags["question"].isin(questions)]

@@ -76,23 +76,23 @@ def _held_only_at(
 ) -> NDArray[np.float64]:
     """The chance of mastery at one row of `records` and not at another, from the joint draws.
 
-    There are no draws for a sitting that was later retaken, so it is taken as independent.
+    There are no draws for a retake, so it is taken as independent.
     """
     table = records(fit)
     a, b = (
         fit.mastery_bits[occasion_of(fit, rows["skill"], rows["assessment"]), rows["row"]]
         for rows in (table.iloc[held], table.iloc[lacked])
     )
-    retaken, chance = _retaken(fit), table["p_mastery"].to_numpy()
+    retake, chance = _retakes(fit), table["p_mastery"].to_numpy()
     return np.where(
-        retaken[held] | retaken[lacked],
+        retake[held] | retake[lacked],
         chance[held] * (1 - chance[lacked]),
         np.bitwise_count(a & ~b).mean(axis=-1) / 8,
     )
 
 
 @per_fit
-def _retaken(fit: Fit) -> NDArray[np.bool_]:
+def _retakes(fit: Fit) -> NDArray[np.bool_]:
     table = records(fit)
-    again = table[table["n_questions"] > 0].duplicated(["row", "k", "assessment"], keep="last")
+    again = table[table["n_questions"] > 0].duplicated(["row", "k", "assessment"])
     return again.reindex(table.index, fill_value=False).to_numpy()

@@ -56,7 +56,7 @@ class Fit:
 
     mastery_bits: NDArray[np.uint8]
     """Joint draws of mastery, `[occasion, student, draw / 8]`, packed along the last axis. They
-    come from the student's last sitting of that assessment, or from their curve if they missed
+    come from the student's first sitting of that assessment, or from their curve if they missed
     it."""
 
     curves: Curves

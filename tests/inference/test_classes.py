@@ -102,3 +102,13 @@ def test_one_student_and_a_skill_with_no_scores_yet(small):
     assert fit.diagnostics.converged
     assert list(api.current_status(fit)["status"] == "not assessed") == [True, False, False]
     assert list(api.growth(fit)["change"].isna()) == [True, False, False]
+
+
+def test_a_late_retake_does_not_raise_the_share_on_the_day(small):
+    retake = small.answers.query("assessment == 'Quiz 1' and student <= 'S0012'")
+    answers = pd.concat([small.answers, retake.assign(date="2026-10-03", score=1)])
+    fit = api.fit(rebuilt(small, answers))
+    on_the_day = fit.sittings.query("assessment == 'Quiz 1' and attempt == 1")
+    rows = pd.Index(fit.classroom.roster["student"]).get_indexer(on_the_day["student"].unique())
+    expected = on_the_day.loc[on_the_day["skill"] == fit.classroom.skills[0], "p_mastery"].mean()
+    assert fit.mastery_draws(0)[rows].mean() == pytest.approx(expected, abs=0.02)

@@ -99,3 +99,15 @@ def test_a_format_1_calibration_still_scores(small, scored):
     """Made from `small`, and thinned to 128 draws to keep the file light."""
     fit = api.score(small.classroom, Path(__file__).with_name("format-1.mldcm"))
     assert differences(fit.sittings, scored.sittings).mean() <= 0.01
+
+
+def test_students_with_the_same_answers_do_not_move_in_step(small, small_fit, scored):
+    unsure = scored.sittings.iloc[(scored.sittings["p_mastery"] - 0.5).abs().argmin()]
+    answers = small.answers[small.answers["student"] == unsure["student"]]
+    fit = api.score(pd.concat(answers.assign(student=f"twin {n}") for n in range(28)), small_fit)
+    assert fit.sittings.groupby(["assessment", "skill"])["p_mastery"].std().max() < 1e-3
+    where = (fit.occasions[["skill", "assessment"]] == unsure[["skill", "assessment"]]).all(axis=1)
+    together = np.corrcoef(fit.mastery_draws(where.argmax()))[np.triu_indices(28, 1)].mean()
+    # In step, their mastery would correlate by the share of its variance that the line explains.
+    curve = fit.curves.draws(fit.classroom.skills.index(unsure["skill"]), 0, unsure["time"])
+    assert together < curve.var() / (curve.mean() * (1 - curve.mean())) / 2
