@@ -31,7 +31,7 @@ from mldcm_core.study.ledger import replicate
 from mldcm_core.study.paper import simulate_paper
 
 WARMING_SEED, SEEDS = 8000, (8001, 8002, 8003, 8004, 8005)
-EM_CAP = 150
+EM_CAP = 120
 """Seconds after which the transition model's EM is stopped."""
 
 
@@ -67,7 +67,7 @@ def baseline(script, occasions, folder, *arguments, rscript="Rscript", cap=None)
 
 
 def jags(folder):
-    run = baseline("jags.R", 5, folder, 1000, 5000, folder / "draws.csv")
+    run = baseline("jags.R", 5, folder, 500, 2500, folder / "draws.csv")
     draws = pd.read_csv(folder / "draws.csv").to_numpy().T
     ess = r_hat_and_ess(draws.reshape(len(draws), 2, -1))[1].min()
     return run | {"ess": ess, "ess_per_second": ess / run["seconds"]}
@@ -81,8 +81,7 @@ def transition_em(occasions, folder):
 
 
 def added_quiz(folder):
-    """The cache has seen 18 quizzes, of another class, and never 19."""
-    command_line(simulate_classroom(112, 24, 18, WARMING_SEED), folder)
+    """After `year`, the cache has seen 18 quizzes and never 19."""
     runs = [command_line(simulate_classroom(112, 24, 19, seed), folder) for seed in SEEDS[:3]]
     return pd.DataFrame(runs).median().to_dict() | {"slowest": max(run["seconds"] for run in runs)}
 
@@ -130,7 +129,8 @@ def python(students, folder):
 
 
 def dashboard_pages(students, _):
-    return pages.page_timings(api.fit(simulate_classroom(students, 4, 6, SEEDS[0]).classroom))
+    classroom = simulate_paper(students, 5, SEEDS[0]).classroom
+    return pages.page_timings(api.fit(classroom, calibrate_on=300))
 
 
 PARTS = {
@@ -146,7 +146,7 @@ PARTS = {
     "district": lambda folder: command_line(simulate_paper(5_000, 5, SEEDS[0]), folder),
     "state": lambda folder: command_line(simulate_paper(50_000, 5, SEEDS[0]), folder),
     "score_class": score_class,
-    **{f"score_{n}": partial(score_paper, n) for n in (1_000, 10_000)},
+    **{f"score_{n}": partial(score_paper, n) for n in (500, 5_000)},
     **{f"python_{n}": partial(python, n) for n in (28, 280)},
     **{f"pages_{n}": partial(dashboard_pages, n) for n in (150, 5_000)},
     "reading": lambda _: {

@@ -52,6 +52,7 @@ def retest(students, seed):
     return {
         "change": growth["change"].mean(),
         "rise_claimed": (growth["change_low"] > 0).mean(),
+        "fall_claimed": (growth["change_high"] < 0).mean(),
         "converged": fit.diagnostics.converged,
     }
 

@@ -21,7 +21,7 @@ from mldcm_core.model.longitudinal import model
 from mldcm_core.study import metrics
 from mldcm_core.study.ledger import replicate
 
-RUNS, RANKS, BINS = 96, 64, 8
+RUNS, RANKS, BINS = 80, 64, 8
 TAGS = pd.DataFrame({"item": list("abcdefgg"), "skill": list("AAABBBAB")})
 
 

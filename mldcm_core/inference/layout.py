@@ -51,14 +51,16 @@ def lay_out(coded: Coded) -> Layout:
         cells_before += tiles.time.size
 
     questions, forms = _questions(rows, course)
+    sittings = pd.concat(cells, ignore_index=True)
     design = Design(
         tiles=tuple(groups),
         questions=questions,
         grows=padded(course.grows, course.padded_skills).astype(np.float32),
+        unseen=_unseen(sittings, course.padded_skills),
         seated=(np.arange(pages * lanes) < students).reshape(pages, lanes).astype(np.float32),
         forms=np.zeros(bucket(forms, 8), np.float32),
     )
-    return Layout(design, seats, slots, pd.concat(cells, ignore_index=True))
+    return Layout(design, seats, slots, sittings)
 
 
 def register_of(layout: Layout, coded: Coded) -> Register:
@@ -170,6 +172,13 @@ def _cells(rows: pd.DataFrame) -> pd.DataFrame:
     cells["n_correct"] = sittings["correct"].sum().astype(int)
     cells["n_questions"] = sittings["correct"].count()
     return cells.reset_index()
+
+
+def _unseen(cells: pd.DataFrame, skills: int) -> NDArray[np.float32]:
+    cells = cells[cells["n_questions"] > 0]
+    last = cells[cells["assessment"] == cells.groupby("skill")["assessment"].transform("max")]
+    seen, ever = (part.groupby("skill")["student"].nunique() for part in (last, cells))
+    return (1 - seen / ever).reindex(range(skills), fill_value=0).to_numpy(np.float32)
 
 
 def _questions(rows: pd.DataFrame, course: Course) -> tuple[tuple[Questions, ...], int]:

@@ -27,6 +27,9 @@ _FIRST_CHECK = 12
 _LAST_CHECK = convergence.MAX_DRAWS // (CHAINS * tally.BATCH)
 """Both in batches a chain."""
 _TICKS_A_BATCH = CHAINS * tally.BATCH // CHUNK
+_WORST_FEW, _WORST_FEW_ERROR = 20, 0.0115
+"""The mean Monte Carlo error to aim for among the least precise chances. With thousands of chances
+just inside the limit, one of them would stray far between two seeds."""
 _RESTARTS = 4
 """How often divergences may be answered by a smaller step and a fresh set of draws."""
 
@@ -93,10 +96,10 @@ def _sample(
         )
         draws = batches * tally.BATCH * CHAINS
         divergences = sum(runner.divergences for runner in runners)
-        mc_error = float(
-            tally.mc_error([runner.tally for runner in runners])[answered].max(initial=0)
-        )
-        shortfall = (mc_error / convergence.MAX_MC_ERROR) ** 2
+        errors = np.sort(tally.mc_error([runner.tally for runner in runners])[answered])
+        mc_error = float(errors.max(initial=0))
+        worst_few = errors[-_WORST_FEW:].sum() / _WORST_FEW
+        shortfall = max(mc_error / convergence.MAX_MC_ERROR, worst_few / _WORST_FEW_ERROR) ** 2
         if convergence.too_many_divergences(divergences, draws) and restarts < _RESTARTS:
             _set_step_size(runners, 0.7)
             _together(runners, "forget")

@@ -53,6 +53,8 @@ class Design(NamedTuple):
     questions: tuple[Questions, ...]
     grows: Float[ndarray, " skill"]
     """1 for a skill that has a slope, 0 for one tested once."""
+    unseen: Float[ndarray, " skill"]
+    """The share of a skill's students who did not sit its last assessment."""
     seated: Float[ndarray, "page lane"]
     """1 for a student, 0 for padding."""
     forms: Float[ndarray, " form"]

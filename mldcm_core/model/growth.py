@@ -5,6 +5,7 @@ from typing import NamedTuple
 import jax.numpy as jnp
 import numpyro
 from jax import Array
+from jax.nn import softplus
 from jaxtyping import Float
 from numpyro.distributions import Normal
 
@@ -12,6 +13,9 @@ from mldcm_core.model.covariance import Root, covariance_root
 from mldcm_core.model.design import Design, Tiles
 
 _LOGISTIC_VARIANCE = 1.7**2
+_ORDINARY_ABSENCE = 0.15
+_LIKELY_FALL = 0.05
+"""In the class's log-odds over half the course: a few points in its share of masters."""
 
 
 class Growth(NamedTuple):
@@ -28,6 +32,10 @@ def growth_lines(design: Design) -> Growth:
     # scaled back up from them, so that what they say of the class does not depend on G.
     level = numpyro.sample("_class_level", Normal(0, 2).expand([skills]))
     slope = numpyro.sample("_class_slope", Normal(0, 1).expand([skills]))
+    # When only the weak are retested, their answers rule out a rise but say nothing of a fall among
+    # the rest, and an even-handed prior would turn that silence into a decline.
+    blind = jnp.clip((design.unseen - _ORDINARY_ABSENCE) / _ORDINARY_ABSENCE, 0, 1)
+    numpyro.factor("_falls_are_rare", -jnp.sum(blind * softplus(-slope / _LIKELY_FALL)))
     steepness = jnp.sqrt(1 + root.sd[:skills] ** 2 / _LOGISTIC_VARIANCE)
     gamma = jnp.concatenate([level * steepness, slope * steepness])
     z = numpyro.sample("_z", Normal(0, 1).expand([root.width, design.seated.size]))

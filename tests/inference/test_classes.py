@@ -37,6 +37,7 @@ def test_mastered_keeps_its_meaning(kind):
 def test_retesting_only_the_weak_shows_no_growth():
     growth = api.growth(api.fit(retest_of_the_weak(112, seed=0).classroom))
     assert (growth["change_low"] <= 0).all()
+    assert (growth["change_high"] >= 0).all()
 
 
 def test_one_quiz_gives_labels_and_no_growth_whatever_the_make_up_dates():
