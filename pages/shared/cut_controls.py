@@ -1,5 +1,6 @@
 """The widgets that change the class's cuts. Each saves at once, so every page follows."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import pandas as pd
@@ -33,14 +34,18 @@ def skill_picker(skills: list[str]) -> str | None:
 
 def slider(cuts: Cuts, skill: str | None) -> float:
     cut = cuts.of(skill) if skill else cuts.default
-    _show("cut", round(100 * cut))
+
+    def move() -> None:
+        _save(session.cuts().moved(st.session_state["cut"] / 100, skill))
+
+    _show("cut", round(100 * cut), move, skill)
     st.slider(
         "Call it mastered when the chance is at least",
         CUT_PERCENTS[0],
         CUT_PERCENTS[-1],
         format="%d%%",
         key="cut",
-        on_change=lambda: _save(session.cuts().moved(st.session_state["cut"] / 100, skill)),
+        on_change=move,
     )
     return cut
 
@@ -75,7 +80,7 @@ def rule_switch(cuts: Cuts) -> None:
         rule: Rule = "curve" if st.session_state["curve_rule"] else "mastery"
         _save(Cuts(cuts.default, cuts.by_skill, rule))
 
-    _show("curve_rule", cuts.rule == "curve")
+    _show("curve_rule", cuts.rule == "curve", switch)
     st.toggle("Label from the curve alone, as the paper does", key="curve_rule", on_change=switch)
     st.caption(
         "Pan, Qin and Kingston (2020) cut the height of each student's growth curve. By default "
@@ -91,10 +96,18 @@ def earlier_cuts() -> Cuts:
     return cuts if of_class == session.class_name() else Cuts()
 
 
-def _show(key: str, saved: object) -> None:
-    """Set a widget only if it differs: setting it always would undo a move still on its way."""
-    if st.session_state.get(key) != saved:
-        st.session_state[key] = saved
+def _show(key: str, saved: object, save: Callable[[], None], about: str | None = None) -> None:
+    """Keep a widget and the saved value alike, following whichever of the two has changed.
+
+    Streamlit skips a widget's callback if another click interrupts it, which would lose the move.
+    """
+    state, now = st.session_state, (session.class_name(), about, saved)
+    if state.get(key, saved) != saved and state.pop(f"{key}/shown", None) == now:
+        save()
+        st.rerun()
+    if state.get(key) != saved:
+        state[key] = saved
+    state[f"{key}/shown"] = now
 
 
 def _save(cuts: Cuts) -> None:

@@ -43,7 +43,12 @@ def main(page):
 
 
 def choose(page, label, option):
-    main(page).get_by_role("combobox", name=label).click()
+    box = main(page).get_by_role("combobox", name=label)
+    box.click()
+    # A list closes when the page scrolls to it; typing opens it again.
+    settle(page)
+    box.fill("")
+    box.press_sequentially(option)
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
 
