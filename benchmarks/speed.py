@@ -31,7 +31,7 @@ from mldcm_core.study.ledger import replicate
 from mldcm_core.study.paper import simulate_paper
 
 WARMING_SEED, SEEDS = 8000, (8001, 8002, 8003, 8004, 8005)
-EM_CAP = 120
+EM_CAP = 90
 """Seconds after which the transition model's EM is stopped."""
 
 
@@ -43,7 +43,7 @@ def command_line(simulation, folder, calibration=None):
     run = timed([sys.executable, "-m", "mldcm_core", *how, answers, "--out", out])
     summary = json.loads((out / "fit.json").read_text())
     table = pd.read_csv(out / "parameters.csv")
-    ess = table.loc[table["name"].str.match(r"lambda|gamma|G\["), "ess_bulk"].min()
+    ess = float(table.loc[table["name"].str.match(r"lambda|gamma|G\["), "ess_bulk"].min())
     return run | {
         "converged": summary["converged"],
         "draws": summary["draws"],
@@ -104,9 +104,10 @@ def score_class(folder):
 
 
 def score_paper(students, folder):
-    return scoring(
-        simulate_paper(300, 5, 1), partial(simulate_paper, students, 5), folder, SEEDS[:1]
-    )
+    """Compiling included."""
+    command_line(simulate_paper(300, 5, WARMING_SEED), folder)
+    calibration = folder / "fitted" / "calibration.mldcm"
+    return command_line(simulate_paper(students, 5, SEEDS[0]), folder, calibration)
 
 
 def python(students, folder):
@@ -146,7 +147,7 @@ PARTS = {
     "district": lambda folder: command_line(simulate_paper(5_000, 5, SEEDS[0]), folder),
     "state": lambda folder: command_line(simulate_paper(50_000, 5, SEEDS[0]), folder),
     "score_class": score_class,
-    **{f"score_{n}": partial(score_paper, n) for n in (500, 5_000)},
+    **{f"score_{n}": partial(score_paper, n) for n in (1_000, 4_000)},
     **{f"python_{n}": partial(python, n) for n in (28, 280)},
     **{f"pages_{n}": partial(dashboard_pages, n) for n in (150, 5_000)},
     "reading": lambda _: {
