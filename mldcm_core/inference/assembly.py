@@ -37,13 +37,12 @@ def unpad(students: Students, layout: Layout, course: Course) -> StudentResults:
     lines = students.lines.reshape(2, -1, *students.lines.shape[1:])
     lines = lines[:, : len(course.skills)].take(layout.seats, axis=2)
     lines[1, ~course.grows] = 0
-    answered = layout.cells.loc[layout.cells["n_questions"] > 0, "cell"]
     return StudentResults(
         cells=layout.cells.drop(columns="cell").assign(**chances),
         p_correct=students.chances.p_correct[layout.slots],
         mastery_bits=students.mastery_bits[:, layout.seats],
         lines=lines,
-        max_mc_error=float(students.chances.mc_error[answered].max(initial=0)),
+        max_mc_error=float(students.chances.mc_error[layout.answered["cell"]].max(initial=0)),
     )
 
 

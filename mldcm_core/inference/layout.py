@@ -31,6 +31,11 @@ class Layout:
     n_correct, n_questions`, the `row` of one of its answers, and `cell`, its place among all
     `[tile, linked, lane]`."""
 
+    @property
+    def answered(self) -> pd.DataFrame:
+        """The `cells` that have an answer, and so get a label."""
+        return self.cells[self.cells["n_questions"] > 0]
+
 
 def lay_out(coded: Coded) -> Layout:
     course, students = coded.course, len(coded.students)
@@ -68,13 +73,12 @@ def register_of(layout: Layout, coded: Coded) -> Register:
     skill = occasions["skill"].to_numpy()
     time = (occasions["time"].to_numpy() - course.centre[skill]) / course.scale[skill]
     numbered = occasions[["skill", "assessment"]].assign(occasion=np.arange(len(occasions)))
-    sat = layout.cells[layout.cells["n_questions"] > 0].merge(numbered).sort_values("time")
+    sat = layout.answered.merge(numbered).sort_values("time")
     # A retake weeks later must not raise the class's share on the day of the assessment.
     first = sat.drop_duplicates(["occasion", "student"])
     cell = np.full((len(occasions), layout.design.seated.size), -1, np.int32)
     cell[first["occasion"], layout.seats[first["student"]]] = first["cell"]
-    answered = layout.cells.loc[layout.cells["n_questions"] > 0, "cell"].to_numpy()
-    return Register(skill, time * course.grows[skill], cell, answered)
+    return Register(skill, time * course.grows[skill], cell, layout.answered["cell"].to_numpy())
 
 
 def _with_blocks(rows: pd.DataFrame, course: Course) -> pd.DataFrame:
