@@ -67,7 +67,7 @@ def baseline(script, occasions, folder, *arguments, rscript="Rscript", cap=None)
 
 
 def jags(folder):
-    run = baseline("jags.R", 5, folder, 500, 2500, folder / "draws.csv")
+    run = baseline("jags.R", 5, folder, 1000, 5000, folder / "draws.csv")
     draws = pd.read_csv(folder / "draws.csv").to_numpy().T
     ess = r_hat_and_ess(draws.reshape(len(draws), 2, -1))[1].min()
     return run | {"ess": ess, "ess_per_second": ess / run["seconds"]}

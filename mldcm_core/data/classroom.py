@@ -38,6 +38,9 @@ class Classroom:
     dated: bool
     notes: tuple[str, ...] = ()
     """What was assumed or left out while reading, in plain sentences."""
+    lessons: pd.DataFrame | None = None
+    """`skill, time, hours` rows, for every skill. When given, students grow by the hours taught up
+    to and including a sitting's time, and not by the calendar."""
 
     @cached_property
     def skills(self) -> list[str]:

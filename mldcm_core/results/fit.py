@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mldcm_core.data.classroom import Classroom
+from mldcm_core.data.settings import DEFAULTS, Settings
 from mldcm_core.results.curves import Curves
 
 
@@ -79,6 +80,8 @@ class Fit:
 
     calibration: bytes | None = None
     """The contents of `calibration.mldcm`; None for a class that was scored from one."""
+
+    settings: Settings = DEFAULTS
 
     def mastery_draws(self, occasion: int) -> NDArray[np.uint8]:
         """`[student, draw]`, 1 for mastered, at one row of `occasions`."""
