@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from mldcm_core.data.classroom import EPOCH, Classroom
+from mldcm_core.data.settings import DEFAULTS, Settings
 from mldcm_core.errors import InputError, Problem
 from mldcm_core.importers import read
 from mldcm_core.importers.files import load
@@ -32,6 +33,7 @@ def fit(
     classroom: Classroom,
     seed: int = 0,
     *,
+    settings: Settings = DEFAULTS,
     calibrate_on: int = CALIBRATE_ON,
     progress: Watcher = None,
 ) -> Fit:
@@ -45,7 +47,8 @@ def fit(
     if calibrate_on < 2:
         what = f"A sample of {calibrate_on} is too small to calibrate on."
         raise InputError([Problem(what, f"The usual size is {CALIBRATE_ON:,}.")])
-    return _wait(jobs.start_fit(classroom, seed, calibrate_on=calibrate_on), progress)
+    job = jobs.start_fit(classroom, seed, settings=settings, calibrate_on=calibrate_on)
+    return _wait(job, progress)
 
 
 def score(

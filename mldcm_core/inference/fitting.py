@@ -8,6 +8,7 @@ import pandas as pd
 
 from mldcm_core import __version__
 from mldcm_core.data.classroom import Classroom
+from mldcm_core.data.settings import Settings
 from mldcm_core.inference import parameters, placement
 from mldcm_core.inference.assembly import assemble, diagnose, unpad
 from mldcm_core.inference.calibration import Calibration, read_calibration, write_calibration
@@ -22,7 +23,7 @@ CALIBRATE_ON = 5_000
 """With more students than this, the model is fitted to a sample and everyone is scored."""
 
 
-def fit(classroom: Classroom, seed: int, calibrate_on: int, ask: Ask) -> Fit:
+def fit(classroom: Classroom, settings: Settings, seed: int, calibrate_on: int, ask: Ask) -> Fit:
     started = time.perf_counter()
     coded = encode(classroom)
     sample = _sample(coded, calibrate_on, seed)
@@ -45,7 +46,7 @@ def fit(classroom: Classroom, seed: int, calibrate_on: int, ask: Ask) -> Fit:
     checks = replace(fitted.checks, max_mc_error=results.max_mc_error)
     diagnostics = diagnose(calibration, checks, method, time.perf_counter() - started, notes)
     result = assemble(classroom, coded, results, calibration, diagnostics)
-    return replace(result, calibration=write_calibration(calibration))
+    return replace(result, calibration=write_calibration(calibration), settings=settings)
 
 
 def score(classroom: Classroom, file: bytes, course_start: float | None, ask: Ask) -> Fit:

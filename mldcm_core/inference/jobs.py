@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from mldcm_core.data.classroom import Classroom
+from mldcm_core.data.settings import DEFAULTS, Settings
 from mldcm_core.errors import FitCancelled, FitFailed
 from mldcm_core.inference import fitting
 from mldcm_core.inference.messages import Ask, Progress, WarmTask
@@ -84,9 +85,13 @@ class Job:
 
 
 def start_fit(
-    classroom: Classroom, seed: int = 0, *, calibrate_on: int = fitting.CALIBRATE_ON
+    classroom: Classroom,
+    seed: int = 0,
+    *,
+    settings: Settings = DEFAULTS,
+    calibrate_on: int = fitting.CALIBRATE_ON,
 ) -> Job:
-    return Job(partial(fitting.fit, classroom, seed, calibrate_on))
+    return Job(partial(fitting.fit, classroom, settings, seed, calibrate_on))
 
 
 def start_scoring(
@@ -95,7 +100,7 @@ def start_scoring(
     return Job(partial(fitting.score, classroom, calibration, course_start))
 
 
-def warm_up(classroom: Classroom | None = None) -> None:
+def warm_up(classroom: Classroom | None = None, settings: Settings = DEFAULTS) -> None:
     """Start a worker and compile for a class of this shape, without waiting for either."""
 
     def warm() -> None:

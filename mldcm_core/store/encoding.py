@@ -9,10 +9,12 @@ import numpy as np
 import pandas as pd
 
 from mldcm_core.data.classroom import Classroom
+from mldcm_core.data.settings import Settings
 from mldcm_core.results.curves import Curves
 from mldcm_core.results.fit import Diagnostics, Fit
 
 _CLASS_TABLES = ("answers", "tags", "roster")
+_LESSONS = "class/lessons.parquet"
 _FIT_TABLES = ("sittings", "occasions", "chances", "parameters", "correlations")
 _FIT_ARRAYS = ("p_correct", "mastery_bits")
 _CURVE_ARRAYS = ("level", "slope", "centre", "scale")
@@ -41,6 +43,7 @@ def encode_fit(fit: Fit) -> dict[str, bytes]:
     classroom = fit.classroom
     details = {
         "model": "growth",
+        "settings": asdict(fit.settings),
         "dated": classroom.dated,
         "notes": classroom.notes,
         "diagnostics": asdict(fit.diagnostics),
@@ -52,6 +55,8 @@ def encode_fit(fit: Fit) -> dict[str, bytes]:
         **{f"{n}.npy": _encode_array(getattr(fit, n)) for n in _FIT_ARRAYS},
         **{f"curves/{n}.npy": _encode_array(getattr(fit.curves, n)) for n in _CURVE_ARRAYS},
     }
+    if classroom.lessons is not None:
+        files[_LESSONS] = encode_table(classroom.lessons)
     if fit.calibration is not None:
         files["calibration.mldcm"] = fit.calibration
     return files
@@ -65,10 +70,12 @@ def decode_fit(files: Mapping[str, bytes]) -> Fit:
             **{n: decode_table(files[f"class/{n}.parquet"]) for n in _CLASS_TABLES},
             dated=details["dated"],
             notes=tuple(details["notes"]),
+            lessons=decode_table(files[_LESSONS]) if _LESSONS in files else None,
         ),
         curves=Curves(**{n: _decode_array(files[f"curves/{n}.npy"]) for n in _CURVE_ARRAYS}),
         diagnostics=Diagnostics(**diagnostics | {"warnings": tuple(diagnostics["warnings"])}),
         calibration=files.get("calibration.mldcm"),
+        settings=Settings(**details.get("settings", {"partial_credit": False})),
         **{n: decode_table(files[f"{n}.parquet"]) for n in _FIT_TABLES},
         **{n: _decode_array(files[f"{n}.npy"]) for n in _FIT_ARRAYS},
     )
