@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from mldcm_core.charts import style
 from mldcm_core.charts.style import BLUE, GREY, ORANGE, Spec
 from mldcm_core.results.cuts import MASTERED, whole_percent
-from mldcm_core.results.student import SkillRecord
+from mldcm_core.results.student import SkillRecord, score_words
 
 MOST_SCORES_SHOWN = 7
 
@@ -66,8 +66,9 @@ def _sittings(sittings: pd.DataFrame) -> Spec:
     scores = [f"{row.n_correct} of {row.n_questions}" for row in sittings.itertuples()]
     chances = whole_percent(sittings["p_mastery"], sittings["cut"])
     texts = (
-        f"<b>{style.plain(assessment)}</b><br>{score} right<br>{chance:.0f}% chance of mastery"
-        for assessment, score, chance in zip(sittings["assessment"], scores, chances, strict=True)
+        f"<b>{style.plain(row.assessment)}</b><br>{score_words(row)}<br>"
+        f"{chance:.0f}% chance of mastery"
+        for row, chance in zip(sittings.itertuples(), chances, strict=True)
     )
     crowded = len(scores) > MOST_SCORES_SHOWN
     return {

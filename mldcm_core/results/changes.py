@@ -66,14 +66,12 @@ def who_moved(
     moved = (then >= 0) & (now > then)
     table, then, now = table[moved], then[moved], now[moved]
     gained = table["change"] == GAINED
-    p_moved = _held_only_at(fit, np.where(gained, now, then), np.where(gained, then, now))
+    p_moved = held_only_at(fit, np.where(gained, now, then), np.where(gained, then, now))
     table = table.assign(p_moved=p_moved)
     return table.sort_values("p_moved", ascending=False, kind="stable", ignore_index=True)
 
 
-def _held_only_at(
-    fit: Fit, held: NDArray[np.intp], lacked: NDArray[np.intp]
-) -> NDArray[np.float64]:
+def held_only_at(fit: Fit, held: NDArray[np.intp], lacked: NDArray[np.intp]) -> NDArray[np.float64]:
     """The chance of mastery at one row of `records` and not at another, from the joint draws.
 
     There are no draws for a retake, so it is taken as independent.

@@ -1,5 +1,7 @@
 """How far ahead a curve may be drawn."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
@@ -27,3 +29,20 @@ def forecast_range(fit: Fit) -> tuple[float, float] | None:
     """The first and last time to which some skill can be forecast."""
     reach = horizons(fit)
     return (spans(fit)["end"][reach.index].min(), reach.max()) if len(reach) else None
+
+
+def within_reach(fit: Fit, time: float) -> list[str]:
+    """The skills that can be forecast to this time."""
+    reach = horizons(fit)
+    return list(reach.index[(spans(fit)["end"][reach.index] <= time) & (time <= reach)])
+
+
+def planning_horizon(fit: Fit, skills: Collection[str] = ()) -> float:
+    """The furthest time to which all of the most recently assessed skills can be forecast.
+
+    NaN when none of `skills`, or of all skills by default, can be.
+    """
+    reach = horizons(fit)
+    reach = reach[reach.index.isin(skills)] if skills else reach
+    end = spans(fit)["end"][reach.index]
+    return float(reach[end == end.max()].min())

@@ -30,7 +30,7 @@ def _evidence(fit: Fit) -> pd.DataFrame:
 
 
 def evidence(fit: Fit, cells: pd.DataFrame) -> pd.DataFrame:
-    """For each student and skill: the `time` of the latest answer, and how many `answers` in all."""
+    """For each student and skill: the `time` of the latest answer, and the count of `answers`."""
     found = cells[CELL].join(_evidence(fit), on=CELL)
     return found.fillna({"time": -np.inf, "answers": 0}).astype({"answers": int})
 

@@ -1,4 +1,4 @@
-"""What a table of current status says about the class: what to reteach, and whom to help."""
+"""What a view's status says about the class: what to reteach, and whom to help."""
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ def skill_summary(status: pd.DataFrame) -> pd.DataFrame:
     counts = {
         "mastered": status["status"] == MASTERED,
         "assessed": status["status"] != NOT_ASSESSED,
+        "overridden": status["overridden"],
     }
     table = pd.DataFrame(counts).groupby(status["skill"], sort=False).sum()
     table["share"] = share = table["mastered"] / table["assessed"]
@@ -27,10 +28,13 @@ def skill_summary(status: pd.DataFrame) -> pd.DataFrame:
 
 def needing_help(status: pd.DataFrame) -> pd.DataFrame:
     """Students with a skill not yet mastered: most `gaps` first, then the furthest from mastery."""
-    rows = status.assign(gap=status["status"] == NOT_YET, doubt=1 - status["p_mastery"])
+    gap = status["status"] == NOT_YET
+    doubt = (1 - status["p_mastery"]).mask(status["overridden"], gap.astype(float))
+    rows = status.assign(gap=gap, doubt=doubt)
     table = rows.groupby("student", sort=False).agg(
         gaps=("gap", "sum"),
-        assessed=("p_mastery", "count"),
+        assessed=("doubt", "count"),
+        overridden=("overridden", "any"),
         doubt=("doubt", "sum"),
     )
     return table[table["gaps"] > 0].sort_values(["gaps", "doubt"], ascending=False).reset_index()
@@ -41,6 +45,8 @@ def status_grid(status: pd.DataFrame) -> pd.DataFrame:
     skills = status["skill"].unique()
     who = status[["student", "name", "class", "group"]].iloc[:: max(len(skills), 1)]
     words = status["status"].mask(status["close_call"], status["status"] + " (close call)")
+    own = status["status"] + " (overridden; model: " + status["model_status"] + ")"
+    words = words.mask(status["overridden"], own)
     blocks = {"": words, " (p_mastery)": status["p_mastery"]}
     if "p_curve_above_cut" in status:
         blocks[" (p_curve)"] = status["p_curve"]

@@ -11,6 +11,7 @@ from mldcm_core.results.forecast import horizons
 from mldcm_core.results.intervals import summarise
 from mldcm_core.results.labels import label
 from mldcm_core.results.memo import per_fit
+from mldcm_core.results.part_marks import part_marks, partly_right
 from mldcm_core.results.questions import chances_at_extremes
 from mldcm_core.results.records import records, spans
 from mldcm_core.results.selection import Selection
@@ -28,7 +29,7 @@ class SkillRecord:
     skill: str
     cut: float
     sittings: pd.DataFrame
-    """Labelled, earliest first; only those with an answer."""
+    """Labelled by the model, with their `part_marks`, earliest first; only those with an answer."""
     curve: pd.DataFrame
     """`p_curve, low, high`; empty for a skill tested once."""
     forecast: pd.DataFrame
@@ -69,7 +70,7 @@ def skill_record(
 
 def weakest_first(status: pd.DataFrame, student: str, first: str | None = None) -> pd.DataFrame:
     """One student's current status by skill: `first`, then the rest from the least likely."""
-    own = status[status["student"] == student].set_index("skill")
+    own = status[status["student"] == student].set_index("skill", drop=False)
     order = own["p_mastery"].mask(own.index == first, -1).sort_values(kind="stable")
     return own.loc[order.index]
 
@@ -87,12 +88,18 @@ def answers_behind(fit: Fit, sitting: pd.Series) -> pd.DataFrame:
     others = tags[tags["question"].isin(answers["question"]) & (tags["skill"] != sitting["skill"])]
     also = others.groupby("question")["skill"].agg(", ".join).rename("also_needs")
     table = answers.join(chances_at_extremes(fit), on="question").join(also, on="question")
-    return table.reset_index(drop=True)
+    return table.assign(partly_right=partly_right(fit, table)).reset_index(drop=True)
+
+
+def score_words(sitting: pd.Series) -> str:
+    """Such as "1 of 4 right", or "1 of 4 right and 2 partly right"."""
+    partly = f" and {sitting.n_part} partly right" if sitting.n_part else ""
+    return f"{sitting.n_correct} of {sitting.n_questions} right{partly}"
 
 
 def disagreement(sitting: pd.Series, cuts: Cuts) -> str | None:
     """Why a label is not what the raw score suggests; None when the two agree."""
-    score = sitting["n_correct"] / sitting["n_questions"]
+    score = (sitting["n_correct"] + sitting["part_credit"]) / sitting["n_questions"]
     if sitting["status"] == MASTERED and score < LOW_SCORE:
         verdict = "Mastered despite a low score"
         if sitting["p_mastery"] < 0.5:
@@ -112,14 +119,14 @@ def disagreement(sitting: pd.Series, cuts: Cuts) -> str | None:
     else:
         return None
     if cuts.rule == "curve":
-        reason = "the curve-only rule follows the long-run trend, not this day's answers"
+        reason = "you label from the student's curve, which follows their whole record"
     return f"{verdict}: {reason}."
 
 
 @per_fit
 def _records_of(fit: Fit, student: str) -> pd.DataFrame:
     table = records(fit)
-    return table[table["student"] == student]
+    return table[table["student"] == student].join(part_marks(fit))
 
 
 @per_fit

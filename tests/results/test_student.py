@@ -63,5 +63,7 @@ def test_the_answers_behind_a_label_are_those_it_counted(fit):
 def test_a_label_that_disagrees_with_the_score_says_why(right, before, after, cut, reason):
     status = "mastered" if after >= cut else "not yet"
     facts = {"n_correct": right, "n_questions": 4, "p_before": before, "p_mastery": after}
-    said = disagreement(pd.Series({**facts, "cut": cut, "status": status}), Cuts(cut))
+    said = disagreement(
+        pd.Series({**facts, "part_credit": 0, "cut": cut, "status": status}), Cuts(cut)
+    )
     assert said is None if reason is None else reason in said
