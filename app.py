@@ -28,6 +28,7 @@ def main() -> None:
 
     results = [
         page("results/overview", "Class", "grid_view"),
+        page("results/plan", "Plan", "checklist"),
         page("results/student", "Student", "person"),
         page("results/growth", "Growth", "trending_up"),
         page("results/cut_points", "Cut points", "tune"),
@@ -40,6 +41,7 @@ def main() -> None:
         page("data/skills", "Skills", "sell"),
         page("data/quizzes", "Quizzes", "event_note"),
         page("data/students", "Roster", "groups"),
+        page("data/options", "Advanced options", "settings"),
         page("data/home", "My classes", "folder", url_path="classes"),
     ]
     front_door = st.Page(arrive, title="mldcm", default=True, visibility="hidden")

@@ -6,6 +6,7 @@ const KINDS = [
   { tone: "mastered", mark: "✓", words: "Mastered" },
 ];
 const [NOT_ASSESSED, NOT_YET] = [0, 1];
+const OWN_MARK = "✎";
 const MOST_WIDE_COLUMNS = 8;
 const ROWS_AT_ONCE = 40;
 
@@ -25,14 +26,18 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (kinds.every((kind) => kind === NOT_ASSESSED)) return null;
     return kinds.filter((kind) => kind === NOT_YET).length;
   });
+  // The teacher's own labels sort beyond every chance.
+  const rank = (at) => {
+    if (data.own[at]) return data.kind[at] === NOT_YET ? 0 : 100;
+    return data.kind[at] === NOT_ASSESSED ? null : data.percent[at];
+  };
   // A column's value is null where there is nothing to sort by; those rows go last either way.
   const columns = [
     { title: "Student", className: "name", value: (student) => student },
     ...skills.map((title, skill) => ({
       title,
       className: "skill",
-      value: (student) =>
-        data.kind[cell(student, skill)] === NOT_ASSESSED ? null : data.percent[cell(student, skill)],
+      value: (student) => rank(cell(student, skill)),
     })),
     { title: "Not yet", className: "total", value: (student) => gaps[student], first: -1 },
   ];
@@ -52,16 +57,21 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const at = cell(student, skill);
     const kind = KINDS[data.kind[at]];
     const close = data.close[at];
+    const own = data.own[at];
     const box = add(row, "td");
-    const chip = add(box, "span", `chip ${kind.tone}${close ? " close" : ""}`);
-    add(chip, "b", "", kind.mark + (close ? "?" : ""));
+    const chip = add(box, "span", `chip ${kind.tone}${close ? " close" : ""}${own ? " own" : ""}`);
+    add(chip, "b", "", kind.mark + (close ? "?" : "") + (own && !wide ? OWN_MARK : ""));
     if (wide) add(chip, "span", "", kind.words);
     box.title = `${skills[skill]}\n${kind.words}${close ? " (close call)" : ""}`;
-    if (data.kind[at] !== NOT_ASSESSED) {
+    if (own) {
+      if (wide) add(chip, "small", "", `${OWN_MARK} yours`);
+      box.title += `\n${own}`;
+    } else if (data.kind[at] !== NOT_ASSESSED) {
+      const partly = data.partly[at] ? ` and ${data.partly[at]} partly right` : "";
       if (wide) add(chip, "small", "", `${data.percent[at]}%`);
       box.title +=
         `: ${data.percent[at]}% ${data.meaning}\n` +
-        `${data.right[at]} of ${data.asked[at]} right on ${data.sittings[data.sitting[at]]}`;
+        `${data.right[at]} of ${data.asked[at]} right${partly} on ${data.sittings[data.sitting[at]]}`;
     }
     box.onclick = () => setTriggerValue("clicked", { student, skill });
   }

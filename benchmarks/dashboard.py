@@ -14,6 +14,7 @@ from tests.browser.driving import visit
 
 PAGES = (
     "Class",
+    "Plan",
     "Student",
     "Growth",
     "Cut points",

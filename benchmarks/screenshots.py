@@ -35,6 +35,8 @@ def main() -> None:
         click(page, "Why this label?")
         save(page, "why")
         page.keyboard.press("Escape")
+        go_to(page, "Plan")
+        save(page, "plan")
         go_to(page, "Growth")
         save(page, "growth")
         go_to(page, "Cut points")

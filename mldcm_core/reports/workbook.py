@@ -8,13 +8,29 @@ import pandas as pd
 from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
+from mldcm_core.data.setting_words import described
 from mldcm_core.reports.dictionary import GRID_MEANINGS, meaning
-from mldcm_core.reports.downloads import COHORT, GRID, GROWTH, QUESTIONS, SITTINGS, STATUS
+from mldcm_core.reports.downloads import (
+    COHORT,
+    GRID,
+    GROUP_DIFFERENCES,
+    GROUPS,
+    GROWTH,
+    OVERRIDES,
+    QUESTIONS,
+    RECHECKS,
+    RETEACHING,
+    SITTINGS,
+    STATUS,
+)
 from mldcm_core.results.cuts import MASTERED, NOT_YET
 from mldcm_core.results.trust import export_warning, verdict
 from mldcm_core.results.view import View
 
-SHEETS = (GRID, STATUS, SITTINGS, COHORT, GROWTH, QUESTIONS)
+SHEETS = (
+    *(GRID, STATUS, OVERRIDES, RETEACHING, RECHECKS),
+    *(SITTINGS, COHORT, GROWTH, GROUPS, GROUP_DIFFERENCES, QUESTIONS),
+)
 MOST_ROWS = 50_000
 """A longer table is slow to write into a workbook, and instant as CSV."""
 EXCEL_EPOCH = pd.Timestamp("1899-12-30")
@@ -28,6 +44,8 @@ def workbook(view: View, title: str) -> bytes:
         columns = [(GRID.title, *entry) for entry in GRID_MEANINGS.items()]
         for download in SHEETS:
             table = download.table(view)
+            if download.optional and table.empty:
+                continue
             if len(table) > MOST_ROWS:
                 advice = f"These {len(table):,} rows are in {download.file}, on the Export page."
                 _add_table(book, download.title, pd.DataFrame({"too long": [advice]}), widest=120)
@@ -54,8 +72,11 @@ def _about(view: View, title: str) -> pd.DataFrame:
         ("Students", f"{len(view.names):,} of {len(fit.classroom.roster):,}"),
         ("Only the class", view.selection.class_name),
         ("Only the group", view.selection.group),
-        ("Grid and status as of", view.as_of or "each student's latest sitting"),
+        ("Grid, status and plan as of", view.as_of or "each student's latest sitting"),
+        ("Largest reteaching group", str(view.group_size)),
+        ("Plan only for", ", ".join(view.focus) or None),
         ("Verdict", verdict(fit).headline),
+        *described(fit.settings, fit.classroom).items(),
         ("Labels cut", cuts.column),
         *((f"Cut for {skill}", f"{cuts.of(skill):.0%}") for skill in fit.classroom.skills),
         *(("Note", note) for note in notes),

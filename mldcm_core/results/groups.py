@@ -84,6 +84,8 @@ def groups_among(status: pd.DataFrame, names: pd.Series, size: int) -> list[Grou
     classes = who.groupby("class").indices
     for class_name in sorted(classes, key=reading_order):
         rows = classes[class_name]
+        # Ties go by the students' own chances, and not by the order that they came in.
+        rows = rows[np.lexsort(chance[rows].T)]
         dealt = _deal(gaps[rows], chance[rows], size)
         groups += [group(class_name, n, rows[some]) for n, some in enumerate(dealt, 1)]
     return groups

@@ -8,6 +8,7 @@ import pandas as pd
 from mldcm_core.data.problems import quoted
 from mldcm_core.data.roster import first_details
 from mldcm_core.importers.rosters import ROSTER_COLUMNS
+from mldcm_core.store import overriding
 from mldcm_core.store.erasing import rows_without
 from mldcm_core.store.gradebook import Gradebook, refusal, text_table
 from mldcm_core.store.quizzes import with_answers
@@ -64,6 +65,7 @@ def merge(book: Gradebook, extra: str, student: str) -> Gradebook:
         with_answers(book, answers.replace({"student": {extra: student}})),
         roster=rows_without(book.roster, [extra]),
         matches=book.matches.replace({"student": {extra: student}}),
+        overrides=overriding.renamed(book, "student", {extra: student}),
         former_ids=text_table(
             ["former", "student"],
             [*book.former_ids.replace({"student": {extra: student}}).to_numpy(), (extra, student)],
@@ -85,4 +87,5 @@ def delete(book: Gradebook, student: str) -> Gradebook:
         roster=rows_without(book.roster, [student]),
         matches=rows_without(book.matches, [student]),
         former_ids=rows_without(book.former_ids, [student]),
+        overrides=rows_without(book.overrides, [student]),
     )

@@ -13,6 +13,7 @@ from mldcm_core.data.questions import SkillIndex, question_name, retagged_items
 from mldcm_core.data.skill_map import IGNORE
 from mldcm_core.data.text import folded
 from mldcm_core.inference.calibration import read_calibration
+from mldcm_core.store import overriding
 from mldcm_core.store.gradebook import Gradebook, refusal, text_table
 
 _BULLET = re.compile(r"^(?:[-*•·▪◦]|\d+[.)])\s+")
@@ -78,6 +79,8 @@ def merge_skills(book: Gradebook, skills: Sequence[str], name: str) -> Gradebook
         skills=tuple(dict.fromkeys(new.get(skill, skill) for skill in book.skills)),
         tags=book.tags.replace({"skill": new}).drop_duplicates(ignore_index=True),
         plan=book.plan.replace({"skill": new}),
+        lessons=book.lessons.replace({"skill": new}),
+        overrides=overriding.renamed(book, "skill", new),
         cuts=replace(book.cuts, by_skill=by_skill),
     )
 
@@ -90,6 +93,8 @@ def remove_skills(book: Gradebook, skills: Sequence[str]) -> Gradebook:
         skills=tuple(skill for skill in book.skills if skill not in skills),
         tags=book.tags[~tagged] if tagged.any() else book.tags,
         plan=book.plan[~book.plan["skill"].isin(skills)],
+        lessons=book.lessons[~book.lessons["skill"].isin(skills)],
+        overrides=book.overrides[~book.overrides["skill"].isin(skills)],
         cuts=replace(book.cuts, by_skill=by_skill),
     )
 

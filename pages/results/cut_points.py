@@ -30,7 +30,9 @@ with controls:
     cut = cut_controls.slider(cuts, skill)
     cut_controls.exceptions(cuts, skills)
     st.caption("Your cuts are saved, and hold on every page and in every export.")
-labels = accuracy.assessed(view.status, skill)
+    if view.status["overridden"].any():
+        st.caption("These figures are for mldcm's labels. No cut changes one of your own.")
+labels = accuracy.assessed(view.model_status, skill)
 if labels.empty:
     picture.markdown("None of these students has been assessed on that yet.")
     st.stop()

@@ -5,7 +5,7 @@ import streamlit as st
 from mldcm_core.results.accuracy import assessed
 from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED
 from mldcm_core.results.student import skill_record, weakest_first
-from pages.shared import blocks, results_frame, skill_card, text
+from pages.shared import blocks, judgement, printing, results_frame, skill_card, text
 
 view = results_frame.open_results(
     "Student", "This page will show each student's progress on each skill, and why."
@@ -33,11 +33,14 @@ status = weakest_first(view.status, student, st.session_state.get("first_skill")
 labels = status["status"][status["status"] != NOT_ASSESSED]
 if labels.empty:
     st.info("This student has no answers yet, so there is nothing to label.")
+else:
+    tally = f"{(labels == MASTERED).sum()} of {text.count(len(labels), 'skill')}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(f"{text.escape(names[student])} has mastered {tally}", anchor=False)
+        printing.student_button(view, student)
+judgement.unassessed(view, status[status["status"] == NOT_ASSESSED])
+if labels.empty:
     st.stop()
-tally = f"{(labels == MASTERED).sum()} of {text.count(len(labels), 'skill')}"
-st.subheader(f"{text.escape(names[student])} has mastered {tally}", anchor=False)
-if missing := list(status.index.difference(labels.index, sort=False)):
-    st.caption(f"Not assessed on {text.escape(text.listed(missing))}.")
 
 shown = results_frame.some_skills(list(labels.index), "student_skills")
 blocks.key_line(
@@ -47,7 +50,7 @@ blocks.key_line(
     ("classmates", "Share of their class with the skill"),
 )
 for skill, place in zip(shown, results_frame.cards(len(shown)), strict=True):
-    if record := skill_record(view.fit, view.cuts, student, skill, until):
-        with place:
-            skill_card.show(view, record, status.loc[skill], until is not None)
+    record = skill_record(view.fit, view.cuts, student, skill, until)
+    with place:
+        skill_card.show(view, record, status.loc[skill], until is not None)
 st.caption("Earlier results are judged with hindsight: later answers count as evidence too.")

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from mldcm_core.results.cuts import whole_percent
+from mldcm_core.results.overrides import CELL
 from mldcm_core.results.view import View
 from pages.shared import blocks, text
 
@@ -26,6 +27,10 @@ def show(view: View, changes: pd.DataFrame, if_none: str) -> None:
             changes[view.cuts.column], changes["cut"]
         ),
     }
+    own = view.status.loc[view.status["overridden"], [*CELL, "status"]]
+    yours = changes[CELL].join(own.set_index(CELL), on=CELL)["status"]
+    if yours.notna().any():
+        columns["Your own label"] = (f"{blocks.OWN_MARK} " + yours.str.capitalize()).fillna("")
     if "p_moved" in changes:
         columns["Chance the move is real"] = whole_percent(changes["p_moved"])
     if "p_curve_above_cut" in changes:

@@ -47,6 +47,7 @@ def help_card(view: View) -> str | None:
                 if st.button(f":blue[{name}]", key=f"help_{place}", type="tertiary", wrap=False):
                     clicked = row.student
                 gaps = f"{row.gaps} of {text.count(row.assessed, 'skill')} not yet"
+                gaps = _own_labels(row.overridden) + gaps
                 st.html(f'<p class="quiet" style="text-align: right">{gaps}</p>')
     return clicked
 
@@ -82,5 +83,10 @@ def _skill_row(row: pd.Series) -> str:
     return (
         f'<span class="clipped" title="{escape(row.skill)}">{escape(row.skill)}</span>'
         f'<span class="bar"><i class="mastered" style="width: {share:.1%}"></i></span>'
-        f'<span class="quiet">{tally}</span>{blocks.chip(*ACTIONS[row.action])}'
+        f'<span class="quiet">{_own_labels(row.overridden)}{tally}</span>'
+        f"{blocks.chip(*ACTIONS[row.action])}"
     )
+
+
+def _own_labels(counted: bool) -> str:
+    return f'<span title="Counts your own labels">{blocks.OWN_MARK}</span> ' if counted else ""

@@ -8,8 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from mldcm_core.results.cuts import MASTERED, NOT_YET, whole_percent
+from mldcm_core.results.part_marks import part_marks
+from mldcm_core.results.records import latest
 from mldcm_core.results.view import View
-from pages.shared import text
+from pages.shared import judgement, text
 
 ASSETS = Path(__file__).parents[2] / "assets"
 
@@ -37,14 +39,21 @@ def _data(view: View) -> dict[str, Any]:
     sitting, sittings = pd.MultiIndex.from_arrays([status["assessment"], when]).factorize()
     kind = (status["status"] == NOT_YET) + 2 * (status["status"] == MASTERED)
     percent = whole_percent(status[view.cuts.column].fillna(0), status["cut"])
+    record = latest(view.fit, view.as_of)[view.selection.mask(view.fit)][first]
+    partly = part_marks(view.fit)["n_part"].reindex(record.ravel())
     return {
         "students": view.names.tolist(),
         "skills": skills,
         "kind": kind.tolist(),
         "close": status["close_call"].astype(int).tolist(),
+        "own": {
+            str(place): judgement.description(view, status.iloc[place])
+            for place in np.flatnonzero(status["overridden"])
+        },
         "percent": percent.astype(int).tolist(),
         "meaning": text.CUT_CHANCE[view.cuts.rule],
         "right": status["n_correct"].tolist(),
+        "partly": partly.fillna(0).astype(int).tolist(),
         "asked": status["n_questions"].tolist(),
         "sitting": sitting.tolist(),
         "sittings": [f"{name}, {text.day(at)}" if pd.notna(at) else "" for name, at in sittings],

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mldcm_core.data.classroom import EPOCH
+from mldcm_core.results.forecast import forecast_range
 from mldcm_core.results.records import assessments_sat
 from mldcm_core.results.selection import Selection, choices
-from mldcm_core.results.view import View
+from mldcm_core.results.view import GROUP_SIZE, View
 from pages.shared import fitting, session, verdict
 
 MOST_SKILLS_AT_ONCE = 6
@@ -32,7 +35,16 @@ def open_results(title: str, promise: str) -> View:
             "Labels and their percentages follow each student's curve alone. "
             "Switch this off under Cut points, For a statistician."
         )
-    return View(fit, session.cuts(), hide_names=hidden, stale=session.is_stale())
+    focus = st.session_state.get("focus", ())
+    return View(
+        fit,
+        session.cuts(),
+        hide_names=hidden,
+        stale=session.is_stale(),
+        overrides=session.overrides(),
+        group_size=st.session_state.get("group_size", GROUP_SIZE),
+        focus=tuple(skill for skill in fit.classroom.skills if skill in focus),
+    )
 
 
 def filters(view: View, look_back: bool = False) -> View:
@@ -50,6 +62,32 @@ def filter_row(view: View, look_back: bool = False) -> View:
         view = filters(view, look_back)
     require_students(view)
     return view
+
+
+def focus_picker(view: View) -> None:
+    """The skills to plan for, which reach the view through `open_results`."""
+    if len(skills := view.fit.classroom.skills) > 1:
+        st.multiselect(
+            "Skills to plan for",
+            skills,
+            key="focus",
+            persist_state="session",
+            placeholder="All skills",
+            label_visibility="collapsed",
+            select_all=False,
+        )
+
+
+def time_picker(view: View, label: str, usual: float) -> float | None:
+    """A time to which some skill can be forecast; None while the box is empty."""
+    times = pd.Series([*(forecast_range(view.fit) or ()), usual])
+    first, last, start = view.fit.classroom.when(times)
+    if not view.fit.classroom.dated:
+        return st.number_input(
+            label, first, last, start, (last - first) / 10, label_visibility="collapsed", width=140
+        )
+    chosen = st.date_input(label, start, first, last, label_visibility="collapsed", width=140)
+    return (pd.Timestamp(chosen) - EPOCH).days if chosen else None
 
 
 def require_students(view: View) -> None:

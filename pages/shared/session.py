@@ -4,12 +4,14 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
+import pandas as pd
 import streamlit as st
 
 from mldcm_core.errors import MldcmError
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.fit import Fit
-from mldcm_core.store import runs, tagging
+from mldcm_core.results.overrides import no_overrides
+from mldcm_core.store import overriding, runs, tagging
 from mldcm_core.store.class_file import ChangedElsewhere, ClassFile, State
 from mldcm_core.store.database import StoreError
 from mldcm_core.store.gradebook import Gradebook
@@ -192,9 +194,21 @@ def cuts() -> Cuts:
     return book.cuts if book else Cuts()
 
 
+def overrides() -> pd.DataFrame:
+    """The teacher's own labels, under the names that the current results use."""
+    book, fit = gradebook(), current_fit()
+    return overriding.for_fit(book, fit) if book and fit else no_overrides()
+
+
 def set_cuts(new: Cuts) -> None:
     if new != cuts():
         edit(lambda book: replace(book, cuts=new))
+
+
+def open_student(student: str, skill: str | None = None) -> None:
+    st.session_state["student"] = student
+    st.session_state["first_skill"] = skill
+    st.switch_page("pages/results/student.py")
 
 
 def leave_out_and_refit(question: str) -> None:
@@ -208,8 +222,7 @@ def update_results(then: str | None = None) -> None:
     if (opened := here.open) is None:
         return
     try:
-        classroom = opened.book.classroom
-        opened.run = runs.start(opened.file, opened.state, classroom, opened.book.calibration)
+        opened.run = runs.start(opened.file, opened.state, opened.book)
         opened.after_run = then
     except MldcmError as error:
         here.error = error

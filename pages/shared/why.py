@@ -4,20 +4,20 @@ import pandas as pd
 import streamlit as st
 
 from mldcm_core.results.cuts import MASTERED, NOT_YET, whole_percent
-from mldcm_core.results.student import SkillRecord, answers_behind, disagreement
+from mldcm_core.results.student import SkillRecord, answers_behind, disagreement, score_words
 from mldcm_core.results.view import View
-from pages.shared import blocks, text
+from pages.shared import blocks, judgement, text
 
 
 def evidence_line(sitting: pd.Series) -> str:
-    return (
-        f"{sitting['n_correct']} of {sitting['n_questions']} right on {sitting['assessment']}, "
-        f"{text.day(sitting['when'])}"
-    )
+    return f"{score_words(sitting)} on {sitting['assessment']}, {text.day(sitting['when'])}"
 
 
 @st.dialog("Why this label?", width="medium")
-def explain(view: View, record: SkillRecord) -> None:
+def explain(view: View, record: SkillRecord, now: pd.Series) -> None:
+    if now["overridden"]:
+        blocks.card_heading("Your own label", blocks.label_chip(now))
+        judgement.remark(view, now)
     sittings = record.sittings.iloc[::-1]
     place = st.selectbox(
         "Sitting",
@@ -58,9 +58,13 @@ def _answers(answers: pd.DataFrame) -> None:
         "Right with the skill": whole_percent(answers["p_with"]),
         "Right without it": whole_percent(answers["p_without"]),
     }
+    result = result.where(
+        answers["score"].eq(answers["correct"]) & answers["max_score"].eq(1),
+        result + " (" + points + ")",
+    )
     columns = {
         "Question": answers["item"],
-        "Answer": result.where(answers["max_score"] == 1, result + " (" + points + ")"),
+        "Answer": result.mask(answers["partly_right"], "◐ " + points + " points"),
         **chances,
     }
     if answers["also_needs"].notna().any():
@@ -68,6 +72,7 @@ def _answers(answers: pd.DataFrame) -> None:
     blocks.table(columns, percent=tuple(chances))
     st.caption(
         "The further apart a question's two percentages are, the more its answer counts."
+        + (" Part marks count between wrong and right." if answers["partly_right"].any() else "")
         + (
             " With several skills, they are for all and for none."
             if "Also needs" in columns

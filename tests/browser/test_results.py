@@ -13,6 +13,7 @@ from tests.results.known import AWKWARD_NAMES, awkward_fit, fit_of, small_fit
 
 PAGES = {
     "Class": "overview",
+    "Plan": "plan",
     "Student": "student",
     "Growth": "growth",
     "Cut points": "cut_points",

@@ -12,13 +12,28 @@ import pytest
 from mldcm_core.inference.calibration import read_calibration
 from mldcm_core.reports import workbook as workbooks
 from mldcm_core.reports.csv_file import to_csv
-from mldcm_core.reports.downloads import DOWNLOADS, GRID, GROWTH, PARAMETERS, SITTINGS, STATUS
+from mldcm_core.reports.downloads import (
+    DOWNLOADS,
+    GRID,
+    GROUP_DIFFERENCES,
+    GROUPS,
+    GROWTH,
+    PARAMETERS,
+    SETTINGS,
+    SITTINGS,
+    STATUS,
+)
 from mldcm_core.reports.folder import write_folder
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.selection import Selection
 from mldcm_core.results.trust import OUT_OF_DATE, PROVISIONAL
 from mldcm_core.results.view import View
+from mldcm_core.store.gradebook import Gradebook
+from mldcm_core.store.overriding import override
 from tests.results.known import AWKWARD_NAMES, awkward_fit, fit_of, small_fit
+
+NEED_TEN = (GROUPS, GROUP_DIFFERENCES)
+"""These have rows only for groups of ten students."""
 
 
 def rows_of(data):
@@ -27,6 +42,20 @@ def rows_of(data):
 
 def book_of(view):
     return openpyxl.load_workbook(io.BytesIO(workbooks.workbook(view, "=Class")))
+
+
+@pytest.fixture(scope="module")
+def awkward():
+    """Muñoz has mastered every skill, says the teacher, whose notes are the skills' names."""
+    view = View(awkward_fit(converged=False))
+    book = Gradebook.of(view.fit.classroom, "Year 7")
+    for skill in AWKWARD_NAMES:
+        book = override(book, view.fit, "Muñoz", skill, "mastered", skill)
+    return replace(view, overrides=book.overrides)
+
+
+def offered(downloads, view):
+    return [each for each in downloads if not each.optional or len(each.table(view))]
 
 
 def test_csv_guards_formulas_and_leaves_numbers_alone():
@@ -39,11 +68,15 @@ def test_csv_guards_formulas_and_leaves_numbers_alone():
     ]
 
 
-@pytest.mark.parametrize("download", DOWNLOADS, ids=lambda download: download.file)
-def test_no_download_holds_a_formula_and_each_carries_its_warnings(download):
-    data = download.csv(View(awkward_fit(converged=False), stale=True))
+@pytest.mark.parametrize(
+    "download",
+    [each for each in DOWNLOADS if each not in NEED_TEN],
+    ids=lambda download: download.file,
+)
+def test_no_download_holds_a_formula_and_each_carries_its_warnings(download, awkward):
+    data = download.csv(replace(awkward, stale=True))
     header, *rows = rows_of(data)
-    assert data.startswith(codecs.BOM_UTF8) and "Muñoz".encode() in data
+    assert download is SETTINGS or (data.startswith(codecs.BOM_UTF8) and "Muñoz".encode() in data)
     assert not [cell for row in (header, *rows) for cell in row if cell.startswith(("=", "@"))]
     assert {row[header.index("warning")] for row in rows} == {f"{PROVISIONAL} {OUT_OF_DATE}"}
 
@@ -82,20 +115,21 @@ def test_hidden_names_stay_out_of_every_file():
     assert "Student 1" in cells and not cells & {"ana", "Ana", "ben", "Ben", "cy", "Cy", "di", "Di"}
 
 
-def test_the_workbook_keeps_text_as_text_and_warns_on_every_sheet_of_results():
-    book = book_of(View(awkward_fit(converged=False)))
+def test_the_workbook_keeps_text_as_text_and_warns_on_every_sheet_of_results(awkward):
+    book = book_of(awkward)
     cells = [cell for sheet in book for row in sheet.iter_rows() for cell in row]
     assert not [cell for cell in cells if cell.data_type == "f" or cell.hyperlink]
     assert set(AWKWARD_NAMES) <= {cell.value for cell in cells}
     assert (book.active.title, book.active["B2"].value) == ("About", PROVISIONAL)
-    assert {book[sheet.title][2][-1].value for sheet in workbooks.SHEETS} == {PROVISIONAL}
+    sheets = offered(workbooks.SHEETS, awkward)
+    assert {book[sheet.title][2][-1].value for sheet in sheets} == {PROVISIONAL}
 
 
 @pytest.mark.parametrize("rule", ["mastery", "curve"])
 def test_the_workbook_equals_the_tables_and_explains_every_column(rule):
     view = View(small_fit(), Cuts(rule=rule))
     sheets = pd.read_excel(io.BytesIO(workbooks.workbook(view, "Year 7")), None, engine="openpyxl")
-    for download in workbooks.SHEETS:
+    for download in offered(workbooks.SHEETS, view):
         sheet, table = sheets[download.title], download.table(view)
         places = dict.fromkeys(table.select_dtypes(float), 9)
         assert rows_of(to_csv(sheet.round(places))) == rows_of(to_csv(table.round(places)))
