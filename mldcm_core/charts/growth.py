@@ -6,11 +6,13 @@ import plotly.graph_objects as go
 
 from mldcm_core.charts import style
 from mldcm_core.charts.style import BLUE, GREY, ORANGE, SERIES, Spec
+from mldcm_core.results.between_groups import MEASURES, direction
 from mldcm_core.results.intervals import FALLING, RISING
 
 TREND_MARKS = {RISING: (BLUE, "triangle-right"), FALLING: (ORANGE, "triangle-left")}
 SHARE_AXIS = {**style.PERCENT_AXIS, "title": style.title("Share of students")}
 MOST_ROOMY_SKILLS = 8
+GAP_TITLES = dict(zip(MEASURES, ("At the start", "At the end", "In growth"), strict=True))
 
 
 def share_chart(rates: pd.DataFrame) -> go.Figure:
@@ -63,6 +65,52 @@ def change_chart(table: pd.DataFrame, names: str, column: str, unit: str) -> go.
     notes = [{"text": text, "y": row, **beside} for row, text in enumerate(words)]
     margin = {"l": 4, "r": 150, "t": 4, "b": 4}
     return _rows(traces, table[names], f"Change in {unit}", annotations=notes, margin=margin)
+
+
+def gaps_chart(differences: pd.DataFrame, names: str) -> go.Figure:
+    """Rows of the group differences, with a panel for each measure, all on one scale."""
+    table = differences.reset_index(drop=True)
+    reach = 105 * max(table.filter(regex="_(low|high)$").abs().max().max(), 0.05)
+    traces, axes = [], {}
+    for panel, (measure, title) in enumerate(GAP_TITLES.items()):
+        mean, low, high = (100 * table[f"{measure}{end}"] for end in ("", "_low", "_high"))
+        axis = f"{panel + 1}".removeprefix("1")
+        axes[f"xaxis{axis}"] = {
+            "title": {**style.title(f"<b>{title}</b>"), "font": {"size": 13}},
+            "domain": [panel * 0.345, panel * 0.345 + 0.31],
+            "range": [-reach, reach],
+            "tickformat": "+~f",
+            "labelalias": {"+0": "0"},
+            "nticks": 6,
+            "zeroline": True,
+            "zerolinecolor": GREY,
+            "side": "top",
+            "fixedrange": True,
+        }
+        for side, rows in table.groupby(direction(table, measure)[mean.notna()]).groups.items():
+            colour, symbol = {1: TREND_MARKS[RISING], -1: TREND_MARKS[FALLING]}.get(
+                side, (GREY, "circle")
+            )
+            texts = (
+                f"<b>{style.wrapped(table[names][row])}</b><br>{title}: {mean[row]:+z.0f} points "
+                f"(likely {low[row]:+z.0f} to {high[row]:+z.0f})"
+                for row in rows
+            )
+            traces.append(
+                {
+                    "x": mean[rows],
+                    "y": list(rows),
+                    "xaxis": f"x{axis}",
+                    "mode": "markers+text",
+                    "text": mean[rows].map("{:+z.0f}".format).str.replace("-", "−"),
+                    "textposition": "top center",
+                    "marker": {"color": colour, "symbol": symbol, "size": 12},
+                    "error_x": _whiskers(mean[rows], low[rows], high[rows], colour),
+                    **style.tooltips(texts),
+                }
+            )
+    yaxis = {**style.rows_axis(table[names]), "range": [len(table) - 0.5, -0.75]}
+    return style.figure(traces, 80 + 44 * len(table), axes.pop("xaxis"), yaxis, **axes)
 
 
 def spread_chart(spread: pd.DataFrame, unit: str) -> go.Figure:

@@ -49,7 +49,8 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         type=float,
         default=1.0,
         metavar="SHARE",
-        help="the share of a question's points that counts as right (default: 1, full marks)",
+        help="the share of a question's points that counts as right (default: 1, full marks); "
+        "fewer points are part marks, which are evidence between wrong and right",
     )
     add("--ignore", action="append", default=[], metavar="QUESTION", help="leave a question out")
     add("--set-aside", action="store_true", help="leave out assessments past the skill limits")
@@ -62,6 +63,15 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--same", action="append", metavar="NAME=ID", help="say who a file's student is")
     add("--near-matches", choices=["accept", "separate"], help="decide all other near matches")
+
+
+def add_hours_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--hours",
+        type=Path,
+        metavar="FILE",
+        help="lessons as skill, date and hours: students grow by these, not by the calendar",
+    )
 
 
 def _add_file_options(parser: argparse.ArgumentParser) -> None:
@@ -119,6 +129,7 @@ def read_classroom(args: argparse.Namespace, skills: "Path | str | pd.DataFrame"
             args.answers,
             skills,
             args.roster,
+            hours=getattr(args, "hours", None),
             credit=args.credit,
             set_aside=args.set_aside,
             ignore=args.ignore,

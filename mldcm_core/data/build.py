@@ -1,12 +1,14 @@
 """Checking answers, skill map and roster against one another."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from mldcm_core.data import limits, scoring, sittings
 from mldcm_core.data.classroom import Classroom
+from mldcm_core.data.lessons import checked_lessons, with_lessons
 from mldcm_core.data.problems import FILE, ROW, Findings, Undecided, quoted
 from mldcm_core.data.questions import identify, past_limits
 from mldcm_core.data.roster import full_roster, listed_students
@@ -21,6 +23,7 @@ def build_classroom(
     skill_map: pd.DataFrame,
     roster: pd.DataFrame | None = None,
     *,
+    hours: pd.DataFrame | None = None,
     credit: float = 1.0,
     day_first: bool | None = None,
     set_aside: bool = False,
@@ -32,6 +35,7 @@ def build_classroom(
 
     An answer is right with at least the share `credit` of its maximum. `set_aside` consents to
     leaving out assessments past the skill limits, and `ignore` names questions to leave out.
+    `hours` is a table of lessons, by which students then grow.
     `findings` holds what was already noticed while the tables were read from files.
     """
     findings = findings or Findings()
@@ -62,13 +66,19 @@ def build_classroom(
     tags = _tags(asked, rows, findings)
     final = {name: plain(table[name]) for name in ("student", "assessment", "item", "question")}
     final |= {name: table[name] for name in ("time", "attempt", "score", "max_score")}
-    return Classroom(
+    classroom = Classroom(
         pd.DataFrame(final | {"correct": correct}, copy=False),
         tags,
         students,
         dated="date" in table,
-        notes=tuple(dict.fromkeys(findings.notes)),
     )
+    if hours is not None:
+        needed, dated = classroom.skills, classroom.dated
+        lessons = checked_lessons(hours, _mapped_skills(rows), needed, dated, findings, day_first)
+        if lessons is not None:
+            classroom = with_lessons(classroom, lessons, findings)
+        findings.raise_if_any()
+    return replace(classroom, notes=tuple(dict.fromkeys(findings.notes)))
 
 
 def _worth_points(table: pd.DataFrame, findings: Findings) -> pd.DataFrame:
@@ -126,8 +136,12 @@ def _past_limits(asked: pd.DataFrame, set_aside: bool, findings: Findings) -> li
     return beyond
 
 
+def _mapped_skills(rows: pd.DataFrame) -> list[str]:
+    return [skill for skill in rows["skill"].unique() if skill not in ("", IGNORE)]
+
+
 def _tags(asked: pd.DataFrame, rows: pd.DataFrame, findings: Findings) -> pd.DataFrame:
-    order = [skill for skill in rows["skill"].unique() if skill not in ("", IGNORE)]
+    order = _mapped_skills(rows)
     needs = dict(zip(asked["question"], asked["skills"], strict=True))
     pairs = [(q, skill) for skill in order for q, skills in needs.items() if skill in skills]
     tested = {skill for _, skill in pairs}

@@ -19,7 +19,7 @@ _SPELLINGS = {
     "assessment": "assessment, assessment name, assessment id, quiz, quiz name, quiz title, "
     "quiz id, test, test name, test id, assignment, exam, occasion",
     "date": "date, date taken, test date, quiz date, assessment date, submitted, submitted at, "
-    "completed, timestamp, date time",
+    "completed, timestamp, date time, lesson date, date taught, week of, week beginning",
     "time": "time, week, day",
     "item": "item, item id, question id, question, question number, question no, item number, "
     "item name, q, problem, problem id, task, items, questions",
@@ -34,13 +34,20 @@ _SPELLINGS = {
     "skill": "skill, skills, skill name, skill id, standard, standards, attribute, objective, "
     "learning objective, topic, kc",
     "link": "link",
+    "hours": "hours, hrs, hour, h, hours taught, teaching hours, hours of teaching, hours spent, "
+    "lesson hours, time hours, time h, duration hours, duration h, length hours",
+    "minutes": "minutes, mins, min, minutes taught, teaching minutes, minutes spent, "
+    "lesson minutes, time minutes, time min, duration minutes, duration min, duration mins, "
+    "length minutes, length min",
+    "duration": "duration, length, lesson length, time spent, time taught",
     "key": "key, answer key, correct answer, right answer, answer, correct",
 }
 _RANKS = {
     role: {spelling.replace(" ", ""): rank for rank, spelling in enumerate(spellings.split(", "))}
     for role, spellings in _SPELLINGS.items()
 }
-KNOWN_ROLES = tuple(role for role in _SPELLINGS if role not in ("item", "skill", "link"))
+_NOT_BESIDE_SCORES = ("item", "skill", "link", "hours", "minutes", "duration")
+KNOWN_ROLES = tuple(role for role in _SPELLINGS if role not in _NOT_BESIDE_SCORES)
 
 
 def squeezed(header: object) -> str:

@@ -96,5 +96,11 @@ def quoted(values: Iterable[object], most: int = 5) -> str:
     return f"{shown} and {len(texts) - most:,} more" if len(texts) > most else shown
 
 
+def joined(phrases: Iterable[str]) -> str:
+    """Such as "a, b and c"."""
+    *others, last = phrases
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -11,11 +11,7 @@ from mldcm_core.data.text import combine
 def times(table: pd.DataFrame, findings: Findings) -> NDArray[np.float64]:
     """Whole days since 1970, or the user's own time. Unscored rows may borrow the usual one."""
     dated = "date" in table
-    if dated:
-        day = table["date"].to_numpy().astype("datetime64[D]")
-        time = np.where(np.isnat(day), np.nan, day.view(np.int64))
-    else:
-        time = table["time"].to_numpy()
+    time = whole_days(table["date"]) if dated else table["time"].to_numpy()
     missing = np.isnan(time)
     if not missing.any():
         return time
@@ -29,6 +25,11 @@ def times(table: pd.DataFrame, findings: Findings) -> NDArray[np.float64]:
         option="date" if dated else None,
     )
     return np.where(missing, np.nan_to_num(np.floor(usual) if dated else usual), time)
+
+
+def whole_days(dates: pd.Series) -> NDArray[np.float64]:
+    day = dates.to_numpy().astype("datetime64[D]")
+    return np.where(np.isnat(day), np.nan, day.view(np.int64))
 
 
 def attempts(table: pd.DataFrame) -> NDArray[np.int64]:

@@ -93,7 +93,7 @@ def typed_columns(table: pd.DataFrame, findings: Findings, day_first: bool | Non
         ("score", scores.points),
         ("max_score", scores.maximum),
         ("attempt", attempt),
-        _when(table, findings, day_first),
+        typed_when(table, findings, day_first),
     ):
         typed[name] = pd.Series(values, table.index, copy=False)
     return typed
@@ -108,9 +108,10 @@ def _numbers(table: pd.DataFrame, name: str, findings: Findings) -> np.ndarray:
     return values
 
 
-def _when(
+def typed_when(
     table: pd.DataFrame, findings: Findings, day_first: bool | None
 ) -> tuple[str, np.ndarray]:
+    """Whether the table has a "date" or a "time", and its values."""
     name = "date" if "date" in table else "time"
     if name == "date" and "time" in table and (as_text(table["date"]) == "").all():
         name = "time"

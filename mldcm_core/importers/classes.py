@@ -1,7 +1,7 @@
 """From several files, a skill map and a roster to one class."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from os import PathLike
@@ -19,6 +19,7 @@ from mldcm_core.data.text import uncopied
 from mldcm_core.errors import InputError, Problem
 from mldcm_core.importers import rosters
 from mldcm_core.importers.files import load
+from mldcm_core.importers.hours import hours_table
 from mldcm_core.importers.matching import Match, extended_roster, match_students, matched_answers
 from mldcm_core.importers.options import Options
 from mldcm_core.importers.reading import DETAILS, Reading, read_file, read_frame
@@ -33,7 +34,9 @@ def assemble(
     skill_map: pd.DataFrame,
     roster: pd.DataFrame | None = None,
     *,
+    hours: pd.DataFrame | None = None,
     credit: float = 1.0,
+    day_first: bool | None = None,
     set_aside: bool = False,
     ignore: Collection[str] = (),
     findings: Findings | None = None,
@@ -43,7 +46,9 @@ def assemble(
         concatenate(tables) if tables else pd.DataFrame(),
         skill_map,
         roster,
+        hours=hours,
         credit=credit,
+        day_first=day_first,
         set_aside=set_aside,
         ignore=ignore,
         allow_out_of_range=True,
@@ -56,6 +61,7 @@ def read(
     skills: Source,
     roster: Source | None = None,
     *,
+    hours: Source | None = None,
     credit: float = 1.0,
     set_aside: bool = False,
     ignore: Collection[str] = (),
@@ -67,12 +73,14 @@ def read(
     """Read a class from paths or DataFrames, or raise an InputError with every problem.
 
     `same` confirms who a file's students are, by label, and `near_matches` decides the rest.
-    `classes` keeps part of the roster. `options` are the fields of `Options`.
+    `classes` keeps part of the roster. With a table of `hours`, students grow by the hours taught
+    and not by the calendar. `options` are the fields of `Options`.
     """
     findings = Findings()
     sources = [answers] if isinstance(answers, str | PathLike | pd.DataFrame) else list(answers)
     readings = _readings(sources, Options(**options), findings)
-    skill_map = findings.attempt(_skill_map, skills)
+    skill_map = findings.attempt(_table, skills, skill_map_table)
+    lessons = None if hours is None else findings.attempt(_table, hours, hours_table)
     listed = None if roster is None else findings.attempt(_roster, roster, classes)
     tables, everyone = _matched(readings, listed, same or {}, near_matches, findings)
     if not tables or skill_map is None:
@@ -87,7 +95,9 @@ def read(
             tables,
             skill_map,
             everyone,
+            hours=lessons,
             credit=credit,
+            day_first=options.get("day_first"),
             set_aside=set_aside,
             ignore=ignore,
             findings=findings,
@@ -173,10 +183,10 @@ def _one_tool_a_title(
     ]
 
 
-def _skill_map(skills: Source) -> pd.DataFrame:
-    if isinstance(skills, pd.DataFrame):
-        return skills.reset_index() if any(skills.index.names) else skills
-    return skill_map_table(load(Path(skills)), Path(skills).name)
+def _table(source: Source, of_file: Callable[[bytes, str], pd.DataFrame]) -> pd.DataFrame:
+    if isinstance(source, pd.DataFrame):
+        return source.reset_index() if any(source.index.names) else source
+    return of_file(load(Path(source)), Path(source).name)
 
 
 def _roster(roster: Source, classes: Collection[str]) -> pd.DataFrame:

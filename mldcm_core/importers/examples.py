@@ -33,6 +33,10 @@ def templates() -> dict[str, Template]:
         [("Q1", "Fractions"), ("Q2", "Ratio"), ("Q3", "Fractions"), ("Q3", "Ratio")],
         columns=["item", "skill"],
     )
+    lessons = pd.DataFrame(
+        [("Fractions", "2026-10-01", 1.5), ("Ratio", "2026-10-02", 0.75)],
+        columns=["skill", "date", "hours"],
+    )
     emails = [f"{name.split()[0].lower()}@example.org" for _, name in _STUDENTS]
     return {
         "quiz-scores.csv": Template("One quiz, marked", dated.join(scores)),
@@ -41,5 +45,6 @@ def templates() -> dict[str, Template]:
         ),
         "answers.csv": Template("Many quizzes, a row for each answer", tidy),
         "skill-map.csv": Template("Skill map", skills),
+        "hours.csv": Template("Hours of teaching", lessons),
         "roster.csv": Template("Roster", people.assign(Email=emails, Class="7B", Group="")),
     }

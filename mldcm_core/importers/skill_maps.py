@@ -1,5 +1,7 @@
 """Skill maps and answer keys as files."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from mldcm_core.data.headers import find_columns
@@ -14,11 +16,9 @@ from mldcm_core.importers.table import Table, candidates
 def skill_map_table(data: bytes, name: str) -> pd.DataFrame:
     """The map as its file has it, unchecked, with each row's source."""
     table = _question_table(data, name, "skill")
-    columns = [table.column(at) for at in range(len(table.headers))]
-    headers = list(table.headers)
-    if not find_columns(headers, ["item"]) and not headers[0]:
-        headers[0] = "item"
-    frame = pd.concat(columns, axis=1).set_axis(headers, axis=1).assign(**table.sources())
+    if not find_columns(table.headers, ["item"]) and not table.headers[0]:
+        table = replace(table, headers=["item", *table.headers[1:]])
+    frame = table.frame()
     if frame.empty:
         refuse(name, "The skill map is empty.", "Add a row for each question.")
     return frame

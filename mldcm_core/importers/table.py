@@ -74,6 +74,11 @@ class Table:
         rows = self.body.index.to_series().astype(np.int32)
         return {FILE: constant(self.sheet.place, self.body.index), ROW: rows}
 
+    def frame(self) -> pd.DataFrame:
+        """The cells under their own headers, with each row's source."""
+        columns = pd.concat([self.column(at) for at in range(len(self.headers))], axis=1)
+        return columns.set_axis(self.headers, axis=1).assign(**self.sources())
+
     def top(self, rows: int = 8) -> "Table":
         """The first rows, holding on to nothing else of a file that may be large."""
         body = self.body.head(rows).astype(object)

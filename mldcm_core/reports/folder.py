@@ -8,6 +8,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
+from mldcm_core.data.setting_words import summary
 from mldcm_core.errors import InputError
 from mldcm_core.inference.calibration import read_calibration
 from mldcm_core.reports.csv_file import to_csv
@@ -28,12 +31,16 @@ def write_folder(fit: Fit, cuts: Cuts, folder: str | Path, predictions: bool = F
         "growth.csv": tables.growth(fit),
         "parameters.csv": tables.parameters(fit),
     }
-    if predictions:
-        results["predictions.csv"] = tables.predictions(fit)
+    optional = {
+        "groups.csv": tables.groups(fit),
+        "group_differences.csv": tables.group_differences(fit),
+        "predictions.csv": tables.predictions(fit) if predictions else pd.DataFrame(),
+    }
+    results |= {name: table for name, table in optional.items() if len(table)}
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
-    # Predictions left by an earlier run would pass for this fit's.
-    (folder / "predictions.csv").unlink(missing_ok=True)
+    for name in optional:  # One left by an earlier run would pass for this fit's.
+        (folder / name).unlink(missing_ok=True)
     for name, table in results.items():
         (folder / name).write_bytes(to_csv(marked(table, fit)))
     others = {"fit.json": json.dumps(_summary(fit, cuts), indent=2).encode() + b"\n"}
@@ -67,6 +74,8 @@ def _summary(fit: Fit, cuts: Cuts) -> dict[str, Any]:
     }
     return {
         **diagnostics,
+        "settings": asdict(fit.settings) | {"hours": classroom.lessons is not None},
+        "model_summary": summary(fit.settings, classroom),
         "input_hash": classroom.fingerprint,
         "students": int(ever_tested(fit).any(axis=1).sum()),
         "skills": len(classroom.skills),

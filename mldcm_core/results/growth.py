@@ -6,11 +6,12 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from mldcm_core.data.limits import SMALLEST_GROUP
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.intervals import summarise, trend
 from mldcm_core.results.memo import per_fit
 from mldcm_core.results.questions import askings
-from mldcm_core.results.records import occasions_sat, spans
+from mldcm_core.results.records import ever_tested, occasions_sat, spans
 from mldcm_core.results.selection import Selection
 from mldcm_core.results.shares import cohort, counted_students, growth, period, share_draws
 
@@ -57,14 +58,21 @@ def change_between(fit: Fit, first: str, second: str, selection: Selection) -> p
     return table.assign(trend=trend(table["change_low"], table["change_high"]))
 
 
+def large_enough(fit: Fit, skill: str, parts: Mapping[str, Selection]) -> list[str]:
+    """The parts of the roster that may be shown in a comparison on this skill."""
+    tested = ever_tested(fit)[:, fit.classroom.skills.index(skill)]
+    return [name for name, part in parts.items() if tested[part.mask(fit)].sum() >= SMALLEST_GROUP]
+
+
 def side_by_side(
     fit: Fit, skill: str, parts: Mapping[str, Selection]
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """One skill's rows of the cohort and growth tables for each named `part` of the roster."""
+    """One skill's rows of the cohort and growth tables for each named `part` of the roster,
+    leaving out any part with too few students tested on the skill."""
 
     def stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
         table = pd.concat(tables, keys=list(parts), names=["part"]).reset_index("part")
-        return table[(table["skill"] == skill) & (table["n_students"] > 0)]
+        return table[(table["skill"] == skill) & (table["n_students"] >= SMALLEST_GROUP)]
 
     return (
         stacked([cohort(fit, part) for part in parts.values()]),

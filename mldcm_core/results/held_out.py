@@ -28,17 +28,39 @@ class Comparison:
 
 
 def answers_to_hide(classroom: Classroom) -> NDArray[np.bool_]:
-    """Chosen by a hash of whose answer to what each is: the same ones in any order of rows."""
     answers = classroom.answers
-    keys = answers[["student", "assessment", "time", "question"]]
-    lots = pd.util.hash_pandas_object(keys, index=False).to_numpy() / 2.0**64
-    hidden = (lots < HIDDEN_SHARE) & answers["correct"].notna().to_numpy()
-    if hidden.sum() < FEWEST_HIDDEN or answers["student"][hidden].nunique() < FEWEST_STUDENTS:
+    drawn = lots(answers[["student", "assessment", "time", "question"]]) < HIDDEN_SHARE
+    hidden = (drawn & answers["correct"].notna()).to_numpy()
+    if not enough(answers[hidden]):
         raise CannotCheck(
             f"This check needs about {round(FEWEST_HIDDEN / HIDDEN_SHARE, -1):.0f} answers or "
             f"more, from at least {FEWEST_STUDENTS} students."
         )
     return hidden
+
+
+def lots(keys: pd.DataFrame) -> pd.Series:
+    """A number from 0 to 1 for each row, from a hash: the same in any order of rows."""
+    return pd.util.hash_pandas_object(keys, index=False) / 2.0**64
+
+
+def enough(hidden: pd.DataFrame) -> bool:
+    return len(hidden) >= FEWEST_HIDDEN and hidden["student"].nunique() >= FEWEST_STUDENTS
+
+
+def log_losses(chances: pd.DataFrame, correct: pd.Series) -> pd.DataFrame:
+    """For each answer, and each column of chances that it is right."""
+    return -np.log((1 - chances.sub(correct, axis=0).abs()).clip(lower=1e-6))
+
+
+def error_and_margin(differences: pd.DataFrame, students: pd.Series) -> tuple[pd.Series, pd.Series]:
+    """The standard error of each column's mean, and half the width of its 95% interval.
+
+    One student's answers are not independent, so the error is taken between students.
+    """
+    by_student = (differences - differences.mean()).groupby(students).sum()
+    error = by_student.std() * np.sqrt(len(by_student)) / len(differences)
+    return error, stdtrit(len(by_student) - 1, 1 - FALSE_ALARMS / 2) * error
 
 
 def without(classroom: Classroom, hidden: NDArray[np.bool_]) -> Classroom:
@@ -55,20 +77,16 @@ def compare(
     rivals = percent_correct(without(classroom, hidden))
     chances = rivals.assign(**{MODEL: p_correct.astype(float)})[[MODEL, PERCENT, ADJUSTED]][hidden]
     answers = classroom.answers[hidden]
-    given = (1 - chances.sub(answers["correct"], axis=0).abs()).clip(lower=1e-6)
-    losses = -np.log(given)
+    losses = log_losses(chances, answers["correct"])
     saved = losses.drop(columns=MODEL).sub(losses[MODEL], axis=0)
-    # One student's answers are not independent, so the error is taken between students.
-    by_student = (saved - saved.mean()).groupby(answers["student"]).sum()
-    error = by_student.std() * np.sqrt(len(by_student)) / len(saved)
-    margin = stdtrit(len(by_student) - 1, 1 - FALSE_ALARMS / 2) * error
+    error, margin = error_and_margin(saved, answers["student"])
     verdict = np.select(
         [saved.mean() > margin, saved.mean() < -margin], [BETTER, WORSE], NO_DIFFERENCE
     )
     table = pd.DataFrame(
         {
             "log_loss": losses.mean(),
-            "called_right": (0.5 + 0.5 * np.sign(given - 0.5)).mean(),
+            "called_right": (0.5 + 0.5 * np.sign(-np.log(0.5) - losses)).mean(),
             "gain": saved.mean() / losses.mean(),
             "standard_error": error / losses.mean(),
             "verdict": pd.Series(verdict, saved.columns),

@@ -3,10 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from mldcm_core.data.setting_words import described
+from mldcm_core.results.between_groups import group_differences, groups
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.intervals import summarise
 from mldcm_core.results.labels import STUDENTS_AT_ONCE, classifications, current_status
-from mldcm_core.results.records import DECIMALS, ever_tested, significant, spans
+from mldcm_core.results.records import DECIMALS, ever_tested, positions, significant, spans
 from mldcm_core.results.shares import cohort, growth
 
 __all__ = [
@@ -14,9 +16,12 @@ __all__ = [
     "cohort",
     "current_status",
     "curves",
+    "group_differences",
+    "groups",
     "growth",
     "parameters",
     "predictions",
+    "settings",
 ]
 
 MOST_POINTS, FEWEST_POINTS = 11, 3
@@ -24,16 +29,21 @@ CURVE_ROWS = 150_000
 """The time grid is thinned to keep the table near this size."""
 
 
-def curves(fit: Fit) -> pd.DataFrame:
-    """Each student's curve on each skill they answered on, over the span of its assessments."""
+def curves(fit: Fit, among: pd.Index | None = None) -> pd.DataFrame:
+    """Each student's curve on each skill they answered on, over the span of its assessments.
+
+    `among` keeps the students with those IDs, and leaves the time grid as it is for everyone.
+    """
     tested = ever_tested(fit)
     points = int(np.clip(CURVE_ROWS // tested.sum(), FEWEST_POINTS, MOST_POINTS))
+    if among is not None:
+        tested = tested & (positions(fit.classroom.roster["student"], among) >= 0)[:, None]
     parts = []
     for span in spans(fit).itertuples():
         times = np.linspace(span.start, span.end, points)
         times = np.unique(times.round() if fit.classroom.dated else times)
         rows = np.flatnonzero(tested[:, span.k])
-        for start in range(0, len(rows), STUDENTS_AT_ONCE):
+        for start in range(0, max(len(rows), 1), STUDENTS_AT_ONCE):
             some = rows[start : start + STUDENTS_AT_ONCE]
             draws = fit.curves.draws(span.k, some[:, None], times)
             heights = summarise(draws.reshape(-1, draws.shape[-1]), "p_curve", prefix="")
@@ -49,6 +59,11 @@ def parameters(fit: Fit) -> pd.DataFrame:
     """Every shared parameter, without the digits that are only Monte Carlo noise."""
     table = fit.parameters.astype({"r_hat": float}).round({"r_hat": DECIMALS, "ess_bulk": 0})
     return table.assign(**table[["mean", "sd", "low", "high"]].apply(significant))
+
+
+def settings(fit: Fit) -> pd.DataFrame:
+    choices = described(fit.settings, fit.classroom)
+    return pd.DataFrame(choices.items(), columns=["setting", "choice"])
 
 
 def predictions(fit: Fit) -> pd.DataFrame:

@@ -5,24 +5,29 @@ import json
 import sqlite3
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
+from mldcm_core.data.settings import Settings
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.fit import Fit
+from mldcm_core.store.basis import basis_of, read_settings, write_settings
 from mldcm_core.store.database import Database, StoreError
 from mldcm_core.store.encoding import decode_fit, decode_table, encode_fit, encode_table
 from mldcm_core.store.erasing import fit_without, rows_without
 from mldcm_core.store.gradebook import Gradebook
 from mldcm_core.store.snapshots import Snapshot
+from mldcm_core.store.upgrading import is_current, upgrade
 
 _TABLES = ("answers", "wording", "roster", "matches", "former_ids", "tags", "links", "plan")
+_SOMETIMES = ("lessons", "overrides")
+"""Tables that are stored only when they have rows."""
 _CALIBRATION = "calibration.mldcm"
-_BEHIND_RESULTS = ("answers", "roster", "tags", "links", "calibration")
+_DAMAGED = "This class's file is damaged. Restore a backup."
 
 
 class ChangedElsewhere(StoreError):
@@ -63,22 +68,32 @@ class ClassFile:
 
     def create(self, book: Gradebook) -> None:
         with self.database.transaction(write=True, new=True) as db:
-            _write_settings(db, revision=0, erasures=0)
+            write_settings(db, revision=0, erasures=0)
             _write_book(db, book, None)
 
     def settings(self) -> dict[str, Any]:
         with self.database.transaction() as db:
-            return _settings(db)
+            return read_settings(db)
 
     def state(self) -> State:
+        self._upgrade()
         with self.database.transaction() as db:
             return _state(db)
 
-    @_decoding("This class's file is damaged. Restore a backup.")
-    def load(self) -> tuple[Gradebook, State]:
+    def _upgrade(self) -> None:
         with self.database.transaction() as db:
-            settings, state = _settings(db), _state(db)
+            current = is_current(db)
+        if not current:
+            with _decoding(_DAMAGED), self.database.transaction(write=True) as db:
+                upgrade(db)
+
+    @_decoding(_DAMAGED)
+    def load(self) -> tuple[Gradebook, State]:
+        self._upgrade()
+        with self.database.transaction() as db:
+            settings, state = read_settings(db), _state(db)
             parts = dict(db.execute("SELECT name, data FROM parts"))
+        tables = [*_TABLES, *(name for name in _SOMETIMES if f"{name}.parquet" in parts)]
         book = Gradebook(
             name=settings["name"],
             sample=settings["sample"],
@@ -86,9 +101,10 @@ class ClassFile:
             ignored=frozenset(settings["ignored"]),
             set_aside=frozenset(settings["set_aside"]),
             credit=settings["credit"],
+            settings=Settings(**settings["model"]),
             cuts=Cuts.from_dict(settings["cuts"]),
             calibration=parts.get(_CALIBRATION),
-            **{name: decode_table(parts[f"{name}.parquet"]) for name in _TABLES},
+            **{name: decode_table(parts[f"{name}.parquet"]) for name in tables},
         )
         return book, state
 
@@ -109,7 +125,7 @@ class ClassFile:
             if state.revision != seen.revision:
                 raise ChangedElsewhere
             _write_book(db, book, before)
-            _write_settings(db, revision=state.revision + 1, erasures=state.erasures + bool(erased))
+            write_settings(db, revision=state.revision + 1, erasures=state.erasures + bool(erased))
             if renamed_skills or erased:
                 _rewrite_snapshots(db, renamed_skills or {}, erased)
             if erased and (fit := _fit(db)):
@@ -126,7 +142,7 @@ class ClassFile:
     def save_fit(self, fit: Fit, started: State) -> State:
         """Make `fit` the latest results. `started` is the class as it stood when the fit began."""
         with self.database.transaction(write=True) as db:
-            state, cuts = _state(db), _settings(db)["cuts"]
+            state, cuts = _state(db), read_settings(db)["cuts"]
             if state.erasures != started.erasures:
                 raise StoreError(
                     "A student was deleted while these results were being worked out, so they "
@@ -188,33 +204,21 @@ class ClassFile:
             snapshot.load_sittings()
 
 
-def _settings(db: sqlite3.Connection) -> dict[str, Any]:
-    return {name: json.loads(text) for name, text in db.execute("SELECT name, json FROM settings")}
-
-
-def _write_settings(db: sqlite3.Connection, **settings: object) -> None:
-    rows = [(name, json.dumps(value)) for name, value in settings.items()]
-    db.executemany("INSERT OR REPLACE INTO settings VALUES (?, ?)", rows)
-
-
 def _state(db: sqlite3.Connection) -> State:
-    settings = _settings(db)
-    parts = db.execute("SELECT name, sha256 FROM parts ORDER BY name")
-    digests = [digest for name, digest in parts if name.startswith(_BEHIND_RESULTS)]
-    basis = json.dumps([digests, settings["ignored"], settings["set_aside"], settings["credit"]])
+    settings = read_settings(db)
     latest = db.execute(
         "SELECT id, basis FROM snapshots WHERE EXISTS (SELECT 1 FROM results) ORDER BY id DESC"
     ).fetchone()
     return State(
         settings["revision"],
         settings["erasures"],
-        hashlib.sha256(basis.encode()).hexdigest(),
+        basis_of(db),
         *(latest or (None, None)),
     )
 
 
 def _write_book(db: sqlite3.Connection, book: Gradebook, before: Gradebook | None) -> None:
-    _write_settings(
+    write_settings(
         db,
         name=book.name,
         sample=book.sample,
@@ -222,11 +226,15 @@ def _write_book(db: sqlite3.Connection, book: Gradebook, before: Gradebook | Non
         ignored=sorted(book.ignored),
         set_aside=sorted(book.set_aside),
         credit=book.credit,
+        model=asdict(book.settings),
         cuts=book.cuts.to_dict(),
     )
+    filled = [name for name in _SOMETIMES if len(getattr(book, name))]
+    for name in set(_SOMETIMES) - set(filled):
+        db.execute("DELETE FROM parts WHERE name = ?", (f"{name}.parquet",))
     parts = {
         f"{name}.parquet": encode_table(getattr(book, name))
-        for name in _TABLES
+        for name in (*_TABLES, *filled)
         if getattr(book, name) is not getattr(before, name, None)
     }
     if book.calibration is None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mldcm_core.errors import MldcmError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"mDCM")
 
 _SCHEMA = (
@@ -31,9 +31,13 @@ class Deleted(StoreError):
         super().__init__("This class has been deleted.")
 
 
+def version_of(connection: sqlite3.Connection) -> int:
+    return connection.execute("PRAGMA user_version").fetchone()[0]
+
+
 def _check_format(connection: sqlite3.Connection) -> None:
     (application,) = connection.execute("PRAGMA application_id").fetchone()
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    version = version_of(connection)
     kinds = {kind for (kind,) in connection.execute("SELECT type FROM sqlite_master")}
     if not kinds:
         raise Deleted

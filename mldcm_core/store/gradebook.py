@@ -12,11 +12,13 @@ from mldcm_core import importers
 from mldcm_core.data.classroom import Classroom
 from mldcm_core.data.problems import counted, quoted
 from mldcm_core.data.questions import LINKED
+from mldcm_core.data.settings import DEFAULTS, Settings
 from mldcm_core.data.skill_map import IGNORE
 from mldcm_core.errors import InputError, Problem
 from mldcm_core.importers.rosters import ROSTER_COLUMNS
 from mldcm_core.inference.calibration import read_calibration
 from mldcm_core.results.cuts import Cuts
+from mldcm_core.results.overrides import no_overrides
 
 
 def text_table(columns: list[str], rows: Iterable[Iterable[str]] = ()) -> pd.DataFrame:
@@ -35,6 +37,11 @@ def unused(name: str, taken: Container[str]) -> str:
 
 def _empty(*columns: str) -> Callable[[], pd.DataFrame]:
     return partial(text_table, list(columns))
+
+
+def _as_given(classroom: Classroom, table: pd.DataFrame) -> pd.DataFrame:
+    when = classroom.when(table["time"])
+    return table.drop(columns="time").assign(**{str(when.name): when})
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,21 +70,29 @@ class Gradebook:
     """Assessments that are kept, but left out of results."""
     credit: float = 1.0
     """The share of a question's points that counts as right."""
+    settings: Settings = DEFAULTS
+    lessons: pd.DataFrame = field(default_factory=_empty("skill", "hours"))
+    """Also `date` or `time`. With no rows, students grow by the calendar."""
     cuts: Cuts = field(default_factory=Cuts)
+    overrides: pd.DataFrame = field(default_factory=no_overrides)
+    """The teacher's own labels, which results do not depend on."""
     calibration: bytes | None = None
     """When given, the class is scored from it rather than fitted."""
     sample: bool = False
 
     @classmethod
-    def of(cls, classroom: Classroom, name: str, sample: bool = False) -> Self:
-        answers = classroom.answers
-        when = classroom.when(answers["time"])
+    def of(
+        cls, classroom: Classroom, name: str, sample: bool = False, settings: Settings = DEFAULTS
+    ) -> Self:
+        lessons = classroom.lessons
         return cls(
             name,
-            answers=answers.drop(columns=["time", "correct"]).assign(**{str(when.name): when}),
+            answers=_as_given(classroom, classroom.answers.drop(columns="correct")),
             roster=classroom.roster.assign(email="")[ROSTER_COLUMNS],
             skills=tuple(classroom.skills),
             tags=classroom.tags,
+            settings=settings,
+            lessons=cls(name).lessons if lessons is None else _as_given(classroom, lessons),
             sample=sample,
         )
 
@@ -143,11 +158,26 @@ class Gradebook:
             aside = answers["assessment"].isin(self.set_aside)
             answers = answers[~aside & ~answers["question"].isin(self.ignored)]
         if self.calibration:
-            tags = read_calibration(self.calibration).tags
+            tags, hours = read_calibration(self.calibration).tags, None
         else:
             order = {skill: place for place, skill in enumerate(self.skills)}
             tags = self.skill_map.sort_values("skill", key=lambda s: s.map(order), kind="stable")
-        return importers.assemble([answers], tags, self.roster, credit=self.credit)
+            hours = self._hours()
+        return importers.assemble([answers], tags, self.roster, hours=hours, credit=self.credit)
+
+    @cached_property
+    def tested_skills(self) -> list[str]:
+        tagged = set(self.counted_questions["skills"].explode())
+        return [skill for skill in self.skills if skill in tagged]
+
+    def _hours(self) -> pd.DataFrame | None:
+        if self.lessons.empty:
+            return None
+        listed = set(self.lessons["skill"])
+        if unlisted := [skill for skill in self.tested_skills if skill not in listed]:
+            what = f"This class grows by hours of teaching, and {quoted(unlisted)} has none yet."
+            raise refusal(what, "Under Advanced options, fill in the hours or stop using them.")
+        return self.lessons[self.lessons["skill"].isin(self.tested_skills)]
 
     def linked(self, questions: list[str]) -> set[str]:
         """These questions and all that are linked to them. A fit's joined names will do too."""

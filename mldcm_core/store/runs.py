@@ -4,7 +4,6 @@ import logging
 import threading
 from contextlib import suppress
 
-from mldcm_core.data.classroom import Classroom
 from mldcm_core.errors import FitFailed, MldcmError
 from mldcm_core.inference import jobs
 from mldcm_core.results.fit import Fit
@@ -44,7 +43,7 @@ def prepare(book: Gradebook) -> None:
 
     def warm_up() -> None:
         with suppress(MldcmError):  # The teacher hears of it on asking for results.
-            jobs.warm_up(book.classroom)
+            jobs.warm_up(book.classroom, book.settings)
 
     threading.Thread(target=warm_up, daemon=True).start()
 
@@ -54,17 +53,19 @@ def running(file: ClassFile) -> Run | None:
     return run if run and not run.finished.is_set() else None
 
 
-def start(file: ClassFile, state: State, classroom: Classroom, calibration: bytes | None) -> Run:
+def start(file: ClassFile, state: State, book: Gradebook) -> Run:
     """Fit the class, or score it from a calibration. A fit of older data gives way."""
+    classroom = book.classroom
     with _starting:
         if earlier := running(file):
             if earlier.started.basis == state.basis:
                 return earlier
             earlier.job.cancel()
             earlier.finished.wait()
-        job = (
-            jobs.start_scoring(classroom, calibration) if calibration else jobs.start_fit(classroom)
-        )
+        if book.calibration:
+            job = jobs.start_scoring(classroom, book.calibration)
+        else:
+            job = jobs.start_fit(classroom, settings=book.settings)
         run = _running[file.id] = Run(file, state, job)
     threading.Thread(target=run._finish, daemon=True).start()
     return run

@@ -16,7 +16,7 @@ class Trial:
         self._hidden = held_out.answers_to_hide(fit.classroom)
         rest = held_out.without(fit.classroom, self._hidden)
         if fit.diagnostics.method != "scored":
-            self.job = jobs.start_fit(rest, fit.diagnostics.seed)
+            self.job = jobs.start_fit(rest, fit.diagnostics.seed, settings=fit.settings)
         elif calibration:
             self.job = jobs.start_scoring(rest, calibration)
         else:

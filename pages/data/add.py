@@ -123,8 +123,7 @@ if sources or rosters or map_file or calibration:
         st.caption(
             f"First settle, or remove, {escape(', '.join(unsettled))}."
             if unsettled
-            else f"An answer is right with {controls.CREDIT_RULES[draft.credit]}. "
-            "You can change that under Quizzes."
+            else controls.credit_rule(draft)
         )
     if saving:
         if session.edit(lambda _: draft, "Added.") if own_class else session.create_class(named):

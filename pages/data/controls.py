@@ -48,6 +48,18 @@ def need_answers(why: str) -> Gradebook:
     return book
 
 
+def when_column(book: Gradebook) -> Any:
+    """A grid's column for the class's dates or times."""
+    if book.when == "date":
+        return st.column_config.DateColumn("Date", format="D MMM YYYY", required=True, width=110)
+    return st.column_config.NumberColumn("Time", required=True, width=80)
+
+
+def credit_rule(book: Gradebook) -> str:
+    fewer = "part marks, and count as evidence" if book.settings.partial_credit else "wrong"
+    return f"An answer is right with {CREDIT_RULES[book.credit]}. Fewer points are {fewer}."
+
+
 def widget_key(name: str) -> str:
     """A key that changes with the class, so that a widget never shows what is no longer so."""
     opened = session.desk().open

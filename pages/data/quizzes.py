@@ -13,11 +13,7 @@ from pages.data import controls
 controls.heading("Quizzes", "To replace a quiz, or add late papers, add its newer export.")
 book = controls.need_answers("There is no quiz in this class yet.")
 dated = book.when == "date"
-when_column = (
-    st.column_config.DateColumn("Date", format="D MMM YYYY", required=True, width=110)
-    if dated
-    else st.column_config.NumberColumn("Time", required=True, width=80)
-)
+when_column = controls.when_column(book)
 summary = quizzes.summary(book)
 
 
@@ -77,6 +73,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         controls.CREDIT_RULES.__getitem__,
         key=key,
         on_change=controls.saver(lambda b: replace(b, credit=st.session_state[key]), "Saved."),
+        help=f"{controls.credit_rule(book)} Advanced options has the switch for part marks.",
         width=290,
     )
 

@@ -3,13 +3,14 @@
 import streamlit as st
 
 from mldcm_core.results.growth import skills_without_repeats
-from pages.shared import growth_tabs, results_frame, text
+from pages.shared import group_gaps, growth_tabs, results_frame, text
 
 SECTIONS = {
     "Over time": growth_tabs.over_time,
     "Growth rates": growth_tabs.rates,
     "Who moved": growth_tabs.movers,
     "Classes and groups": growth_tabs.side_by_side,
+    "Group differences": group_gaps.show,
     "How skills go together": growth_tabs.together,
 }
 

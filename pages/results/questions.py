@@ -1,19 +1,24 @@
 """Questions: which ones do their job, and which deserve a second look."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
 from mldcm_core.charts.questions import questions_chart
 from mldcm_core.results.cuts import whole_percent
+from mldcm_core.results.drift import DRIFTS
 from mldcm_core.results.flags import TELLS_NOTHING, WRONG_KEY, WRONG_TAG
 from mldcm_core.results.predictive import FEWEST_STUDENTS
 from mldcm_core.results.questions import asked_on, askings, flagged, questions, shown_chances
-from pages.shared import blocks, results_frame, session, text
+from mldcm_core.store import tagging
+from pages.shared import blocks, fitting, results_frame, session, text
 
 FLAGS = {
     WRONG_KEY: "Likely wrong key",
     WRONG_TAG: "Likely wrong skill",
     TELLS_NOTHING: "Tells nothing",
+    DRIFTS: "Difficulty drifts",
 }
 CARDS_A_PAGE = 4
 
@@ -24,6 +29,14 @@ def advice(question: pd.Series) -> str:
         return (
             f"Students with the skill were marked right **less** often ({with_skill}) than those "
             f"without it ({without}). Check the answer key."
+        )
+    if question["flag"] == DRIFTS:
+        then, now = text.escape(question["drift_from"]), text.escape(question["drift_to"])
+        change = f"{100 * abs(question['drift']):.0f} points"
+        way, cause = ("easier", "remembered") if question["drift"] > 0 else ("harder", "reworded")
+        return (
+            f"For students with the same skill, it was about **{change} {way}** on {now} than on "
+            f"{then}, which distorts growth. Was it {cause}, or marked differently?"
         )
     if question["flag"] == WRONG_TAG:
         better = text.escape(question["better_skill"])
@@ -36,6 +49,15 @@ def advice(question: pd.Series) -> str:
 
 def leave_out(question: str, key: str) -> None:
     st.button("Leave out and refit", key=key, on_click=session.leave_out_and_refit, args=[question])
+
+
+def unlink(question: str, key: str) -> None:
+    book = session.gradebook()
+    if book and len(book.linked([question])) > 1:
+        change = partial(tagging.unlink, questions=[question])
+        about = "Count it as a new question each time that it was asked."
+        args = (change, "Unlinked.")
+        st.button("Unlink and refit", key, about, on_click=fitting.change_and_update, args=args)
 
 
 view = results_frame.open_results(
@@ -60,11 +82,13 @@ for (row, question), card in zip(shown.iterrows(), results_frame.cards(len(shown
         st.markdown(advice(question))
         with st.container(horizontal=True, vertical_alignment="center"):
             leave_out(question["question"], f"leave_out_{row}")
+            if question["flag"] == DRIFTS:
+                unlink(question["question"], f"unlink_{row}")
             if question["flag"] == WRONG_TAG:
                 st.page_link(session.SKILLS_PAGE, label="Change its skill", icon=":material/sell:")
 st.caption(
-    "Each question is checked for a wrong key, a wrong skill tag and telling nothing. With few "
-    "students, only glaring faults show."
+    "Each question is checked for a wrong key, a wrong skill tag and telling nothing, and a "
+    "repeated one for getting easier or harder. With few students, only glaring faults show."
 )
 
 picture, listing = st.tabs(

@@ -11,7 +11,7 @@ view = results_frame.open_results(
 )
 labels_card, scores_card, pairs_card, hidden_card = results_frame.cards(4)
 with labels_card:
-    skills = attempt(reliability, view.status)
+    skills = attempt(reliability, view.model_status)
     check_cards.labels(skills)
 with scores_card:
     spreads, shares = attempt(score_spreads, view.fit), attempt(question_shares, view.fit)

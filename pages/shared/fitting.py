@@ -1,10 +1,14 @@
 """Starting a fit, and what every page shows while one runs or is due."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from mldcm_core.errors import FitCancelled, MldcmError
 from mldcm_core.inference import jobs
-from mldcm_core.store import runs
+from mldcm_core.inference.contest import Contest
+from mldcm_core.store import choosing, runs
 from mldcm_core.store.gradebook import Gradebook
 from mldcm_core.study.classroom import sample_class
 from pages.shared import session
@@ -15,6 +19,15 @@ _REFRESH_SECONDS = 0.4
 def start() -> None:
     """Update the open class's results, and show them when they come."""
     session.update_results(then=session.OVERVIEW_PAGE)
+
+
+def change_and_update(change: Callable[[Gradebook], Gradebook], done: str) -> None:
+    if session.edit(change, done):
+        session.update_results()
+
+
+def choose_and_update(**choices: object) -> None:
+    change_and_update(partial(choosing.choose, **choices), "Settings saved.")
 
 
 def open_sample() -> None:
@@ -82,10 +95,26 @@ def status(on_data_page: bool) -> None:
 
 
 @st.fragment(run_every=_REFRESH_SECONDS)
+def watch(job: jobs.Job | Contest, cancel: Callable[[], None]) -> None:
+    """Follow a check that runs beside the results, and draw the page again when it ends."""
+    if job.done:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        _bar(job)
+        if st.button("Cancel", key="cancel_trial"):
+            cancel()
+            st.rerun()
+
+
+def _bar(job: jobs.Job | Contest) -> None:
+    progress = job.progress
+    st.progress(progress.fraction, f"{progress.stage} · {progress.fraction:.0%}")
+
+
+@st.fragment(run_every=_REFRESH_SECONDS)
 def _progress(run: runs.Run) -> None:
-    progress = run.job.progress
     with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"):
-        st.progress(progress.fraction, f"{progress.stage} · {progress.fraction:.0%}")
+        _bar(run.job)
         st.button("Cancel", on_click=run.job.cancel)
     # Waiting out the interval here shows results the moment they come. The first drawing is part
     # of a whole page, which must not wait.

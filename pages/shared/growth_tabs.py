@@ -5,6 +5,7 @@ import streamlit as st
 
 from mldcm_core.charts import growth as charts
 from mldcm_core.charts.style import SERIES
+from mldcm_core.data.limits import SMALLEST_GROUP
 from mldcm_core.results import growth, intervals, shares
 from mldcm_core.results.changes import who_moved
 from mldcm_core.results.records import assessments_sat
@@ -104,21 +105,31 @@ def side_by_side(view: View) -> None:
         skill = st.selectbox("Skill", fit.classroom.skills, width=300)
         kind = st.selectbox("Compare", kinds, width=140) if len(kinds) > 1 else next(iter(kinds))
         parts = kinds[kind]
-        names = st.multiselect(kind, parts, list(parts)[:4], max_selections=len(SERIES))
+        large = growth.large_enough(fit, skill, parts)
+        names = st.multiselect(kind, large, large[:4], max_selections=len(SERIES))
+    if small := [name for name in parts if name not in large]:
+        st.info(
+            f"Left out, with fewer than {SMALLEST_GROUP} students assessed on this skill: "
+            f"{text.escape(text.listed(small))}."
+        )
     if not names:
         return
     cohorts, changes = growth.side_by_side(fit, skill, {name: parts[name] for name in names})
-    if cohorts.empty:
-        st.info("None of them has been assessed on that skill.")
-        return
     blocks.chart(charts.comparison_chart(cohorts), "compared", "Shares of masters side by side")
     if changes["change"].notna().any():
         figure = charts.change_chart(changes, "part", *_rate(view))
         blocks.chart(figure, "compared_rates", "Growth side by side")
-    st.caption("This describes differences without explaining them, and tends to understate them.")
+    pooled = "" if kind == "Groups" and fit.settings.groups else ", and tends to understate them"
+    st.caption(f"This describes differences without explaining them{pooled}.")
 
 
 def together(view: View) -> None:
+    if view.fit.correlations.empty and len(view.fit.classroom.skills) > 1:
+        st.info(
+            "The model behind these results does not measure links between pairs of skills. "
+            "The standard one, under Advanced options, does."
+        )
+        return
     pairing = st.segmented_control(
         "Pairing", PAIRINGS, default="Start together", required=True, label_visibility="collapsed"
     )

@@ -11,7 +11,7 @@ from mldcm_core.results.held_out import BETTER, NO_DIFFERENCE, PERCENT, WORSE, C
 from mldcm_core.results.memo import per_fit
 from mldcm_core.results.view import View
 from mldcm_core.study.trial import Trial
-from pages.shared import check_cards, session
+from pages.shared import check_cards, fitting, session
 
 QUESTION = "Does it beat percent correct?"
 VERDICTS = {
@@ -23,7 +23,6 @@ PLAN = (
     f"Hide {held_out.HIDDEN_SHARE:.0%} of the answers, work everything out again, and see which "
     "predicts them better. Your results stay as they are."
 )
-_REFRESH_SECONDS = 0.5
 _answers_to_hide = per_fit(lambda fit: held_out.answers_to_hide(fit.classroom))
 
 
@@ -40,7 +39,7 @@ def show(view: View) -> Comparison | Unavailable:
         return Unavailable("Run the comparison to see its figures here.", failed=False)
     if isinstance(trial, Trial) and not trial.job.done:
         check_cards.card(QUESTION, "Running", "neutral", PLAN)
-        _progress(trial)
+        fitting.watch(trial.job, trial.cancel)
         return Unavailable("The figures will be here when the comparison ends.", failed=False)
     outcome = trial.outcome if isinstance(trial, Trial) else trial
     if isinstance(outcome, Unavailable):
@@ -62,16 +61,6 @@ def _start(view: View) -> None:
     book = session.gradebook()
     calibration = book.calibration if book and not session.is_stale() else None
     _trials()[view.fit] = attempt(Trial, view.fit, calibration)
-
-
-@st.fragment(run_every=_REFRESH_SECONDS)
-def _progress(trial: Trial) -> None:
-    if trial.job.done or trial.cancelled:
-        st.rerun()
-    progress = trial.job.progress
-    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        st.progress(progress.fraction, f"{progress.stage} · {progress.fraction:.0%}")
-        st.button("Cancel", key="cancel_trial", on_click=trial.cancel)
 
 
 def _report(found: Comparison) -> None:

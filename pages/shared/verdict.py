@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from mldcm_core.data.setting_words import departures, described, summary
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.questions import flagged, questions
 from mldcm_core.results.tables import parameters
@@ -42,6 +43,7 @@ def button(fit: Fit) -> None:
             label="How far can I trust this?",
             icon=":material/fact_check:",
         )
+        st.caption(summary(fit.settings, fit.classroom))
         notes, details = st.container(), st.expander("Diagnostics for a statistician")
         # The warnings of a fit that did not converge are in a statistician's terms.
         for warning in fit.diagnostics.warnings:
@@ -51,6 +53,8 @@ def button(fit: Fit) -> None:
 
 
 def warning(fit: Fit) -> None:
+    if departures(fit.settings, fit.classroom):
+        st.caption(f":material/settings: {summary(fit.settings, fit.classroom)}")
     if not fit.diagnostics.converged:
         st.warning(
             "These results are provisional: the calculation did not settle, so treat labels and "
@@ -68,6 +72,7 @@ def _diagnostics(fit: Fit) -> None:
         "Smallest ESS of growth": growth,
         "Largest Monte Carlo error of a chance": f"{found.max_mc_error:.4f}",
         "Divergences": f"{found.divergences:,} in {found.draws:,} draws",
+        **described(fit.settings, fit.classroom),
         "Method": METHODS[found.method],
         "Time and seed": f"{found.seconds:.1f} s, seed {found.seed}",
     }

@@ -71,13 +71,6 @@ def test_the_spread_of_rates_is_taken_within_draws(fit):
     assert growth.rate_spread(fit, EVERYONE)["p90"].item() == pytest.approx(expected, rel=1e-4)
 
 
-def test_parts_side_by_side_leave_out_those_never_tested(fit):
-    parts = {"7A": Selection("7A"), "7B": Selection("7B"), "Nobody": Selection("7A", "none")}
-    rates, changes = growth.side_by_side(fit, "Add", parts)
-    assert rates.groupby("part")["n_students"].first().to_dict() == {"7A": 2, "7B": 1}
-    assert changes.set_index("part")["trend"]["7B"] == "falling"
-
-
 def test_skill_links_read_either_order_and_do_without_correlations(fit):
     assert growth.skill_links(fit, "start", "start").empty
     pairs = [

@@ -14,7 +14,7 @@ from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.tables import current_status, growth
 from mldcm_core.store import quizzes, students, tagging
 from mldcm_core.store.class_file import ChangedElsewhere
-from mldcm_core.store.database import Deleted, StoreError
+from mldcm_core.store.database import FORMAT_VERSION, Deleted, StoreError
 from mldcm_core.store.gradebook import Gradebook
 from mldcm_core.store.shelf import Shelf
 
@@ -172,7 +172,7 @@ def test_a_damaged_backup_is_refused_and_adds_nothing(shelf, fitted):
 def test_a_newer_format_is_refused_untouched(shelf, fitted, book):
     state, path = fitted.state(), fitted.database.path
     with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute(f"PRAGMA user_version = {FORMAT_VERSION + 1}")
     contents = path.read_bytes()
     other = shelf.create(Gradebook("Year 8"))
     for attempt in (
