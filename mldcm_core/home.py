@@ -1,4 +1,4 @@
-"""Where mldcm keeps saved classes and compiled programs."""
+"""Where mldcm keeps saved classes and compiled programs, and where its own files are."""
 
 import os
 from pathlib import Path
@@ -13,3 +13,10 @@ def private_folder(name: str) -> Path:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.chmod(0o700)
     return folder
+
+
+def shipped(name: str) -> Path:
+    """`app.py` or `assets`: a checkout has them beside the package, and a wheel inside it."""
+    package = Path(__file__).parent
+    installed = package / "dashboard" / name
+    return installed if installed.exists() else package.parent / name

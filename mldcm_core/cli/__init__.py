@@ -1,12 +1,14 @@
 """The `mldcm` command. Each command imports what it needs when it runs, to start quickly."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 
 from mldcm_core.cli.dashboard import add_app_command
 from mldcm_core.cli.fitting import add_fit_command, add_score_command
 from mldcm_core.cli.reading import add_import_command
+from mldcm_core.cli.reporting import add_report_command
 from mldcm_core.cli.simulating import add_simulate_command
 from mldcm_core.cli.studying import add_study_command
 from mldcm_core.errors import InputError, MldcmError
@@ -22,9 +24,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     add_app_command(commands)
     add_fit_command(commands)
     add_score_command(commands)
+    add_report_command(commands)
     add_import_command(commands)
     add_simulate_command(commands)
     add_study_command(commands)
+    # Output sent to a file on Windows has a local encoding, which may lack a name's letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     args = parser.parse_args(arguments)
     try:
         args.run(args)

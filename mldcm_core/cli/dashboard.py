@@ -1,7 +1,6 @@
 """`mldcm app`."""
 
 import argparse
-from pathlib import Path
 
 from mldcm_core.cli.arguments import Commands, add_command, whole_number
 
@@ -15,11 +14,9 @@ def add_app_command(commands: Commands) -> None:
 def _run(args: argparse.Namespace) -> None:
     from streamlit.web.cli import main as streamlit
 
-    package = Path(__file__).parents[1]
-    # A checkout has the script beside the package; a wheel carries it inside.
-    installed = package / "dashboard" / "app.py"
-    script = installed if installed.exists() else package.parent / "app.py"
+    from mldcm_core.home import shipped
+
     flags = [f"--server.port={args.port}"] if args.port else []
     if args.no_browser:
         flags.append("--server.headless=true")
-    streamlit(["run", str(script), *flags], prog_name="mldcm app")
+    streamlit(["run", str(shipped("app.py")), *flags], prog_name="mldcm app")

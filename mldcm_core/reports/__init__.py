@@ -1,1 +1,1 @@
-"""CSV and workbook output."""
+"""CSV, workbook and PDF output."""

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+from collections.abc import Mapping
 
 import pandas as pd
 import pyarrow as pa
@@ -43,3 +44,16 @@ def _as_text(cells: pa.Array) -> pa.Array:
     if not len(risky):
         return cells
     return pc.if_else(pc.is_in(cells, risky), pc.utf8_replace_slice(cells, 0, 0, "'"), cells)
+
+
+def from_csv(data: bytes, kinds: Mapping[str, str]) -> pd.DataFrame:
+    """What `to_csv` was given. `kinds` has the columns' Arrow types; a ValueError if they differ."""
+    table = pyarrow.csv.read_csv(
+        io.BytesIO(data),
+        parse_options=pyarrow.csv.ParseOptions(newlines_in_values=True),
+        convert_options=pyarrow.csv.ConvertOptions(column_types=kinds),
+    ).to_pandas()
+    for name, column in table.select_dtypes("str").items():
+        guarded = column.str.match(f"'{FORMULA_START[1:]}")
+        table.loc[guarded, name] = column[guarded].str[1:]
+    return table

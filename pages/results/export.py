@@ -1,44 +1,52 @@
-"""Export: what is on the screen, as files."""
+"""Export: what is on the screen, as printed pages and as files."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from mldcm_core.reports.downloads import DOWNLOADS, GRID, SITTINGS, STATUS, Download
+from mldcm_core.reports import downloads
+from mldcm_core.reports.downloads import DOWNLOADS, GRID, Download
 from mldcm_core.reports.workbook import workbook
 from mldcm_core.results.view import View
-from pages.shared import results_frame, session, text
+from pages.shared import printing, results_frame, session, text
 
 EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-EVERYDAY = (GRID, STATUS, SITTINGS)
+EVERYDAY = (GRID, downloads.STATUS, downloads.SITTINGS)
 PREVIEW_ROWS = 100
+BUTTON_WIDTH = 110
+
+
+def row(title: str, about: str) -> DeltaGenerator:
+    """A line that says what a file is, with room for its button."""
+    line = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+    line.html(f'<b>{title}</b><p class="quiet">{about}</p>')
+    return line
 
 
 def offer(title: str, about: str, file: str, make: Callable[[], bytes] | bytes, mime: str) -> None:
-    stem = re.sub(r"\W+", "-", session.class_name()).strip("-")
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.html(f'<b>{title}</b><p class="quiet">{about}</p>')
-        st.download_button(
-            {EXCEL: "Excel", "text/csv": "CSV"}.get(mime, "File"),
-            make,
-            f"{stem}-{file}".lstrip("-"),
-            mime,
-            key=f"download_{file}",
-            icon=":material/download:",
-            type="primary" if mime == EXCEL else "secondary",
-            on_click="ignore",
-            width=110,
-        )
+    row(title, about).download_button(
+        {EXCEL: "Excel", "text/csv": "CSV"}.get(mime, "File"),
+        make,
+        printing.class_file_name(file),
+        mime,
+        key=f"download_{file}",
+        icon=":material/download:",
+        type="primary" if mime == EXCEL else "secondary",
+        on_click="ignore",
+        width=BUTTON_WIDTH,
+    )
 
 
 def offer_csv(download: Download, view: View) -> None:
+    if download.optional and download.table(view).empty:
+        return
     offer(download.title, download.about, download.file, partial(download.csv, view), "text/csv")
 
 
 view = results_frame.open_results(
-    "Export", "This page will give you the results as an Excel workbook or as CSV files."
+    "Export", "This page will give you reports to print, an Excel workbook and CSV files."
 )
 view = results_frame.filter_row(view, look_back=True)
 st.caption(
@@ -46,7 +54,22 @@ st.caption(
     f"{', with **names and IDs hidden**' if view.hide_names else ''}."
 )
 
-with st.container(border=True):
+pages, tables = (column.container(border=True, height="stretch") for column in st.columns(2))
+with pages:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("To print", anchor=False)
+        printing.paper_picker()
+    with row("Family reports", "A page for each student, with nothing about classmates."):
+        printing.students_button(view, "PDF", type="primary", width=BUTTON_WIDTH)
+    with row("Family reports to send", "The same pages, each in a file of its own."):
+        printing.zip_button(view, "Zip", width=BUTTON_WIDTH)
+    with row("Class summary", "What to reteach, growth, and every student's labels."):
+        printing.summary_button(view, "PDF", width=BUTTON_WIDTH)
+    with row("Reteaching groups", f"Groups of up to {view.group_size}, as on the Plan page."):
+        printing.groups_button(view, "PDF", width=BUTTON_WIDTH)
+
+with tables:
+    st.subheader("For a spreadsheet", anchor=False)
     offer(
         "Everything in one workbook",
         "The grid, the history, growth and questions, with a sheet that explains each column.",

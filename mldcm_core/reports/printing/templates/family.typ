@@ -1,0 +1,185 @@
+// One page a student. Every part has a set height, so that nothing can run on to a second page.
+
+#import "common.typ": *
+
+#let gap = 3.5mm
+#let verdict-height = 22mm
+#let missing-height = 6mm
+#let key-height = 33mm
+#let most-cards = 12
+#let most-rows = 30
+
+#let dot(mastered, radius) = if mastered {
+  circle(radius: radius, fill: blue)
+} else {
+  circle(radius: radius, fill: white, stroke: radius * 0.45 + orange)
+}
+#let cut-stroke = (paint: grey, thickness: 0.5pt, dash: "dashed")
+#let words(mastered) = mark(mastered) + if mastered { " Mastered" } else { " Still learning" }
+
+#let label(skill, size) = {
+  let ending = if skill.teacher { " " + pencil } else if skill.close { " ?" }
+  chip(words(skill.mastered) + ending, skill.mastered, close: skill.close, size: size)
+}
+
+#let plot(chart, width, height, radius) = {
+  let at(x, y) = (x * width, (1 - y) * height)
+  trend(chart.curve, at, grey)
+  place(top + left, dy: (1 - chart.cut) * height, line(length: width, stroke: cut-stroke))
+  for (x, y, mastered, _) in chart.dots {
+    place(top + left, dx: x * width - radius, dy: (1 - y) * height - radius, dot(mastered, radius))
+  }
+}
+
+// The plot with its axes, and each score that has room, from the latest back.
+#let full-chart(chart, width, height) = {
+  set text(size: 7pt, fill: quiet)
+  let (left-edge, top-edge) = (13.5mm, 1.5mm)
+  let (wide, tall) = (width - left-edge - 2.5mm, height - top-edge - 5.5mm)
+  place(top + left, dy: top-edge - 3.5pt)[Likely]
+  place(top + left, dy: top-edge + tall - 3.5pt)[Unlikely]
+  place(top + left, dx: left-edge, dy: top-edge, block(width: wide, height: tall, {
+    for side in (top, bottom) { place(side, line(length: wide, stroke: 0.4pt + rule)) }
+    plot(chart, wide, tall, 2.7pt)
+    let free = float.inf * 1pt
+    for (x, y, _, score) in chart.dots.rev() {
+      if x * wide < free {
+        let dy = (1 - y) * tall + if y < 0.5 { -11.5pt } else { 4.5pt }
+        place(top + left, dx: x * wide - 15pt, dy: dy, box(width: 30pt, align(center, text(fill: ink, score))))
+        free = x * wide - (score.len() + 1) * 4.2pt
+      }
+    }
+    if chart.first == chart.last {
+      place(bottom + center, dy: 4.3mm, chart.last)
+    } else {
+      place(bottom + left, dx: -2mm, dy: 4.3mm, chart.first)
+      place(bottom + right, dx: 2mm, dy: 4.3mm, chart.last)
+    }
+  }))
+}
+
+#let card(skill, width, height, narrow) = block(
+  width: width, height: height, inset: 3mm, radius: 4pt, stroke: 0.6pt + rule,
+  {
+    let (width, height) = (width - 6mm, height - 6mm)
+    let sizes = if narrow { ((10pt, 1), (9pt, 1), (7.5pt, 2)) } else { ((11.5pt, 1), (10pt, 1), (8pt, 2)) }
+    place(top + left, dy: -1mm, block(height: 6.5mm, align(horizon, fitted(skill.name, width, ..sizes, weight: "bold"))))
+    place(top + left, dy: 6mm, block(height: 5mm, width: 100%, {
+      place(horizon + left, label(skill, if narrow { 7.5pt } else { 8.5pt }))
+      let note = if skill.teacher { "Teacher's judgement" } else if narrow { skill.score + " right" } else { "Latest quiz: " + skill.score + " right" }
+      place(horizon + right, text(size: if narrow { 7pt } else { 8.5pt }, fill: quiet, note))
+    }))
+    place(top + left, dy: 13mm, block(width: width, height: height - 13mm, {
+      if skill.chart == none { align(center + horizon, small[No quiz on this skill yet]) } else { full-chart(skill.chart, width, height - 12mm) }
+    }))
+  },
+)
+
+#let cards(skills, width, height) = {
+  let columns = if skills.len() <= 2 { 1 } else if skills.len() <= 8 { 2 } else { 3 }
+  let rows = calc.ceil(skills.len() / columns)
+  let each(room, count) = (room - (count - 1) * gap) / count
+  let (width, height) = (each(width, columns), calc.min(each(height, rows), 90mm))
+  grid(columns: columns, gutter: gap, ..skills.map(skill => card(skill, width, height, columns > 2)))
+}
+
+#let rows(skills, width, height) = {
+  let two = skills.len() > most-rows
+  let count = if two { calc.ceil(skills.len() / 2) } else { skills.len() }
+  let width = if two { (width - 5mm) / 2 } else { width }
+  let tall = calc.min((height - 5mm) / count, 12mm)
+  let (label-width, score-width, chart-width) = if two { (23mm, 0mm, 16mm) } else { (30mm, 40mm, 38mm) }
+  let name-width = width - label-width - score-width - chart-width
+  let size = if two { 7.5pt } else { 9.5pt }
+  let two-lines = calc.min(size * 0.9, (tall - 1pt) / (2 + leading))
+  let row(name, label, score, chart, height) = block(width: width, height: height, spacing: 0pt, {
+    place(horizon + left, block(width: name-width - 2mm, name))
+    place(horizon + left, dx: name-width, label)
+    if not two { place(horizon + left, dx: name-width + label-width, small(score)) }
+    place(horizon + right, chart)
+    place(bottom, line(length: width, stroke: 0.4pt + rule))
+  })
+  let column(skills) = {
+    row(small[Skill], small[Now], [Latest quiz], box(width: chart-width, small[Over time]), 5mm)
+    for skill in skills {
+      let (wide, high) = (chart-width - 2mm, tall - 2.2mm)
+      row(
+        fitted(skill.name, name-width - 2mm, (size, 1), (two-lines, 2)),
+        label(skill, if two { 6.5pt } else { 8pt }),
+        if skill.teacher [Teacher's judgement] else [#skill.score on #skill.day],
+        if skill.chart != none { pad(x: 1mm, block(width: wide, height: high, plot(skill.chart, wide, high, if two { 1.3pt } else { 1.7pt }))) },
+        tall,
+      )
+    }
+  }
+  grid(columns: if two { 2 } else { 1 }, gutter: 5mm, ..skills.chunks(count).map(column))
+}
+
+#let verdict(skills, width) = {
+  let (done, learning) = (true, false).map(mastered => skills.filter(skill => skill.mastered == mastered))
+  place(top + left, dy: 4.5mm, text(size: 13pt, weight: "bold", {
+    if skills == () [No results yet] else if done == () [Working on #counted(skills.len(), "skill")] else [Mastered #done.len() of #counted(skills.len(), "skill") so far]
+  }))
+  if skills != () {
+    place(top + right, dy: 5.3mm, box(width: 55mm, height: 3mm, radius: 1.5mm, clip: true, fill: rule, {
+      place(rect(width: done.len() / skills.len() * 100%, height: 100%, fill: blue))
+    }))
+  }
+  place(top + left, dy: 11mm, block(width: width, {
+    if skills == () [There are no quiz answers to report on.] else if learning == () [Well done. Every skill assessed so far has been mastered.] else {
+      listed("Practice will help most with ", learning.map(skill => skill.name), width - 2mm, 2, 9.5pt) + "."
+    }
+  }))
+}
+
+#let key(skills) = block(width: 100%, height: key-height, fill: wash, radius: 4pt, inset: 3mm, {
+  set text(size: 7.8pt)
+  set par(spacing: 0.55em)
+  let sample(body) = box(width: 12pt, height: 6pt, align(center + horizon, body))
+  grid(
+    columns: (1fr, 1fr), column-gutter: 6mm,
+    [
+      *What the labels mean*
+
+      *#words(true):* the quizzes so far suggest that your child can do this.
+      *#words(false):* more practice will help.
+
+      *?* marks a close call, which a few more questions could change.
+      #if skills.any(skill => skill.teacher) [*#pencil* marks the teacher's own judgement, given in place of the quizzes' label.]
+
+      Labels are estimates, not grades. They weigh every quiz and how hard its questions were, so they can differ from one score.
+    ],
+    [
+      *How to read a chart*
+
+      Higher means more likely to have mastered the skill.
+
+      #sample(dot(true, 2.4pt))#sample(dot(false, 2.4pt)) Each quiz: mastered, or still learning.
+      #if skills.len() <= most-cards [3/4 means three of four questions right.]
+
+      #sample(rect(width: 12pt, height: 6pt, fill: grey.lighten(80%), inset: 0pt, line(length: 12pt, stroke: 1.1pt + grey))) The trend over time, with its likely range.
+
+      #sample(line(length: 12pt, stroke: cut-stroke)) The level that counts as mastered.
+    ],
+  )
+})
+
+#let report(student) = {
+  let (skills, width) = (student.skills, page-width())
+  let missing = skills != () and student.missing != ()
+  let start = masthead-height + verdict-height
+  let room = page.height - 2 * margin.y - start - key-height - gap - if missing { missing-height } else { 0mm }
+  masthead("Progress report", student.name, class-words(student.class), up-to(student.latest))
+  place(top + left, dy: masthead-height, block(width: width, height: verdict-height, verdict(skills, width)))
+  if skills != () {
+    place(top + left, dy: start, (if skills.len() <= most-cards { cards } else { rows })(skills, width, room))
+    place(bottom, key(skills))
+  }
+  if missing {
+    place(bottom, dy: -key-height - gap, text(fill: quiet, listed("Not assessed yet: ", student.missing, width, 1, 8.5pt)))
+  }
+}
+
+#show: document-style.with("Progress report")
+#set page(header: warning, header-ascent: 2mm)
+#context data.students.map(report).join(pagebreak())
