@@ -40,11 +40,11 @@ def checked_lessons(
     `dated` is whether the answers have dates. A row of no hours may leave its day empty.
     """
     earlier = len(findings.problems)
-    spelling = {folded(skill): skill for skill in skills}
+    spelling = {_key(skill): skill for skill in skills}
     rows = _long_form(located(table, "Hours"), spelling, findings)
     if rows is None:
         return None
-    skill = rows["skill"].map(lambda name: spelling.get(folded(name))).astype("str")
+    skill = rows["skill"].map(lambda name: spelling.get(_key(name))).astype("str")
     findings.flag(rows, rows["skill"] == "", "The skill is empty.", "Fill it in on every row.")
     findings.flag(
         rows,
@@ -97,6 +97,10 @@ def with_lessons(classroom: Classroom, lessons: pd.DataFrame, findings: Findings
     return replace(classroom, lessons=rows)
 
 
+def _key(skill: str) -> str:
+    return folded(skill).removesuffix(".")
+
+
 def _long_form(
     table: pd.DataFrame, spelling: Collection[str], findings: Findings
 ) -> pd.DataFrame | None:
@@ -106,7 +110,7 @@ def _long_form(
     cells = table.drop(columns=[FILE, ROW]).set_axis(range(len(headers)), axis=1)
     cells = pd.DataFrame({at: as_text(column).astype("str") for at, column in cells.items()})
     # A skill may well be called "Time".
-    named = [folded(_heading_skill(header, spelling)[0]) in spelling for header in headers]
+    named = [_key(_heading_skill(header, spelling)[0]) in spelling for header in headers]
     others = ["" if is_skill else header for header, is_skill in zip(headers, named, strict=True)]
     found = find_columns(others, (*LESSON_ROLES, "duration", "class"))
     if not {"date", "time"} & set(found):
@@ -117,7 +121,7 @@ def _long_form(
         return None
     labels = {role: cells[found[role]] for role in ("skill", "date", "time") if role in found}
     keys = table[[FILE, ROW]].assign(**labels)
-    totals = cells.map(lambda cell: is_summary(cell) and folded(cell) not in spelling).any(axis=1)
+    totals = cells.map(lambda cell: is_summary(cell) and _key(cell) not in spelling).any(axis=1)
     units = {"hours": 1.0, "minutes": 1 / 60, "duration": math.nan}
     amount = next((role for role in units if role in found), None)
     timed, free = "date" in found or "time" in found, set(cells) - set(found.values())
@@ -152,7 +156,7 @@ def _heading_time(heading: str) -> dict[str, str] | None:
 
 def _heading_skill(heading: str, spelling: Collection[str]) -> tuple[str, float]:
     """The skill and the unit, from a heading such as "Ratio (minutes)"."""
-    if folded(heading) in spelling or not (parts := _UNIT_AFTER_NAME.fullmatch(heading)):
+    if _key(heading) in spelling or not (parts := _UNIT_AFTER_NAME.fullmatch(heading)):
         return heading, 1.0
     return parts[1], 1 / 60 if parts[2] else 1.0
 

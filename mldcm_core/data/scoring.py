@@ -56,7 +56,7 @@ def right_or_wrong(
     if partial := int(((score > 0) & (score < maximum - _ROUNDING)).sum()):
         needed = "full marks" if credit == 1 else f"at least {credit:.0%} of its points"
         findings.notes.append(
-            f"{counted(partial, 'answer')} earned partial credit. "
+            f"{counted(partial, 'answer')} earned part marks. "
             f"An answer counts as right with {needed}."
         )
     return np.where(np.isnan(score), np.nan, score >= credit * maximum - _ROUNDING)

@@ -2,7 +2,7 @@
 
 Shares are those of `shares`, and every difference is taken within each draw. On each skill, a
 group takes part only if enough of its students were tested. It is set against all the other such
-groups together.
+groups together. Students without a group make one of their own.
 """
 
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ from mldcm_core.results.records import DECIMALS, attendance, positions
 from mldcm_core.results.selection import EVERYONE, Selection, choices
 from mldcm_core.results.shares import counted_students
 
-THE_OTHERS = "the other groups"
+THE_OTHERS, NO_GROUP = "the other groups", "No group"
 MEASURES = ("start_difference", "end_difference", "change_difference")
 _ENDS = ("", "_low", "_high")
 
@@ -58,6 +58,15 @@ class _Groups:
         masters, sizes = self.masters(occasion), self.sizes
         others = (masters.sum(axis=0) - masters[group]) / (sizes.sum() - sizes[group])
         return masters[group] / sizes[group] - others
+
+
+@per_fit
+def group_names(fit: Fit) -> dict[str, str]:
+    """Each group as the roster has it, by what to call it. Empty with nothing to tell apart."""
+    names = {name: name for name in choices(fit, "group")}
+    if names and (fit.classroom.roster["group"] == "").any():
+        names[f"({NO_GROUP})" if NO_GROUP in names else NO_GROUP] = ""
+    return names
 
 
 def comparable(fit: Fit, selection: Selection = EVERYONE) -> bool:
@@ -133,8 +142,8 @@ def direction(differences: pd.DataFrame, measure: str) -> pd.Series:
 
 
 def _by_skill(fit: Fit, selection: Selection) -> Iterator[_Groups]:
-    names = choices(fit, "group")
-    group = positions(fit.classroom.roster["group"], names)
+    names = list(group_names(fit))
+    group = positions(fit.classroom.roster["group"], list(group_names(fit).values()))
     counted = counted_students(fit, Selection(selection.class_name)) & (group >= 0)[:, None]
     for skill, tested in zip(fit.classroom.skills, counted.T, strict=True):
         large = np.flatnonzero(np.bincount(group[tested]) >= SMALLEST_GROUP)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from mldcm_core.results.answered import answered, nearest_occasions
 from mldcm_core.results.fit import Fit
+from mldcm_core.results.memo import per_fit
 
 MOST_ANSWERS, ANSWERS_A_QUESTION = 50_000, 1_000
 """A large class is thinned by whole students, while questions keep this many answers on average."""
@@ -25,6 +26,7 @@ class Evidence:
 
     questions: pd.Index
     question: NDArray[np.intp]
+    assessment: NDArray[np.intp]
     correct: NDArray[np.intp]
     own: NDArray[np.float64]
     """From 0 for a student who surely lacks the question's skills to 1 for one who has them all."""
@@ -34,6 +36,7 @@ class Evidence:
     """`[question, skill]`"""
 
 
+@per_fit
 def evidence(fit: Fit) -> Evidence:
     classroom, seen = fit.classroom, answered(fit)
     questions, tagged, p_right = seen.questions, seen.tagged, seen.p_right
@@ -53,7 +56,7 @@ def evidence(fit: Fit) -> Evidence:
         )
     untested = ~np.isin(classroom.skills, fit.occasions["skill"].unique())
     skills[:, untested] = own[:, None]
-    return Evidence(questions, question, correct, own, skills, tagged)
+    return Evidence(questions, question, assessment, correct, own, skills, tagged)
 
 
 def without_own_answer(

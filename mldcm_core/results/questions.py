@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from mldcm_core.results.drift import DRIFTS, question_drift
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.flags import TELLS_NOTHING, question_flags
 from mldcm_core.results.memo import per_fit
@@ -34,6 +35,11 @@ def questions(fit: Fit) -> pd.DataFrame:
     table["share_right"] /= table["n_answers"]
     table.insert(2, "skills", fit.classroom.tags.groupby("question")["skill"].agg(" + ".join))
     table = table.join(chances_at_extremes(fit)).join(question_flags(fit))
+    drift = question_drift(fit)
+    drifts = table.index.isin(drift.index[drift.pop("drifts")])
+    # A change of difficulty can be why a question seems to tell nothing.
+    table["flag"] = table["flag"].mask(drifts & table["flag"].isin(["", TELLS_NOTHING]), DRIFTS)
+    table = table.join(drift).fillna({"drift_from": "", "drift_to": ""})
     return table.round(DECIMALS).reset_index()
 
 
@@ -46,7 +52,7 @@ def flagged(table: pd.DataFrame) -> pd.DataFrame:
 def shown_chances(table: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
     """Without and with the skill. The model's view of a flagged question hides the fault, so that
     of its own answers is shown."""
-    sound = table["flag"] == ""
+    sound = table["flag"].isin(["", DRIFTS])
     return (
         table["p_without"].where(sound, table["free_without"]),
         table["p_with"].where(sound, table["free_with"]),

@@ -46,5 +46,5 @@ def why_idle(book: Gradebook, setting: str) -> str:
 
 
 def _large_groups(book: Gradebook) -> int:
-    sizes = book.roster.loc[book.roster["group"] != "", "group"].str.casefold().value_counts()
+    sizes = book.roster["group"].str.casefold().value_counts()
     return int((sizes >= SMALLEST_GROUP).sum())

@@ -31,11 +31,14 @@ def edit(book: Gradebook) -> None:
             st.markdown("Students grow by **the hours taught** on each skill.", width="stretch")
             calendar = controls.saver(hours.use_calendar, "Hours removed. Undo is at the top.")
             st.button("Use the calendar instead", on_click=calendar)
-    _type_in(book)
-    _upload(book)
+    problems = st.container()
+    typed, uploaded = _type_in(book), _upload(book)
+    if change := typed or uploaded:
+        with problems:
+            _save(change)
 
 
-def _type_in(book: Gradebook) -> None:
+def _type_in(book: Gradebook) -> partial[Gradebook] | None:
     grid = hours.grid(book)
     skill_of = {f"s{number}": skill for number, skill in enumerate(grid.columns)}
     config = {
@@ -61,12 +64,11 @@ def _type_in(book: Gradebook) -> None:
                 "A row can be one lesson, or all the teaching since the row above. Hours on a "
                 "quiz's day count as before the quiz."
             )
-    if saving:
-        typed = edited.set_index(book.when).rename(columns=skill_of)
-        _save(partial(hours.use_grid, hours=typed))
+    typed = edited.set_index(book.when).rename(columns=skill_of)
+    return partial(hours.use_grid, hours=typed) if saving else None
 
 
-def _upload(book: Gradebook) -> None:
+def _upload(book: Gradebook) -> partial[Gradebook] | None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         file = st.file_uploader(
             "Or upload them: skill, date and hours, or a column for each skill",
@@ -83,16 +85,14 @@ def _upload(book: Gradebook) -> None:
             type="tertiary",
         )
     if file is None:
-        return
+        return None
     change = partial(hours.use_file, data=file.getvalue(), name=file.name)
     if _needs_order(change, book):
         order = st.radio(
             "Which way round are its dates?", ORDERS, None, ORDERS.get, horizontal=True
         )
-        if order is None:
-            return
-        change = partial(change, day_first=order)
-    _save(change)
+        return None if order is None else partial(change, day_first=order)
+    return change
 
 
 def _needs_order(change: partial[Gradebook], book: Gradebook) -> bool:

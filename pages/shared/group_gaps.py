@@ -10,8 +10,9 @@ from mldcm_core.results.between_groups import (
     comparable,
     direction,
     group_differences,
+    group_names,
 )
-from mldcm_core.results.selection import Selection, choices
+from mldcm_core.results.selection import Selection
 from mldcm_core.results.view import View
 from pages.shared import blocks, fitting, session, text
 
@@ -61,7 +62,7 @@ def _offer(view: View) -> None:
 
 
 def _differences(view: View, table: pd.DataFrame) -> None:
-    names = [name for name in choices(view.fit, "group") if name in set(table["group"])]
+    names = [name for name in group_names(view.fit) if name in set(table["group"])]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         layout = ONE_GROUP
         if len(names) > 2:
@@ -80,11 +81,11 @@ def _differences(view: View, table: pd.DataFrame) -> None:
         st.subheader("Each group against the others", anchor=False)
     st.markdown(_story(rows, label))
     blocks.chart(gaps_chart(rows, label), "gaps", "Differences between groups")
-    small = [name for name in choices(view.fit, "group") if name not in names]
+    small = [name for name in group_names(view.fit) if name not in names]
     st.caption(
         "Differences in the share of masters, in points, with their likely range (90%). They "
-        "describe these students, and do not say why the groups differ. Among many ranges, a few "
-        f"will miss zero by chance. A group needs {SMALLEST_GROUP} students assessed on a skill"
+        "describe these very students, and do not say why they differ: small groups often do by "
+        f"the luck of who is in them. A group needs {SMALLEST_GROUP} students assessed on a skill"
         + (f", so this leaves out {text.escape(text.listed(small))}." if small else ".")
     )
 

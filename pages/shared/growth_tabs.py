@@ -7,6 +7,7 @@ from mldcm_core.charts import growth as charts
 from mldcm_core.charts.style import SERIES
 from mldcm_core.data.limits import SMALLEST_GROUP
 from mldcm_core.results import growth, intervals, shares
+from mldcm_core.results.between_groups import group_names
 from mldcm_core.results.changes import who_moved
 from mldcm_core.results.records import assessments_sat
 from mldcm_core.results.selection import Selection, choices
@@ -95,7 +96,9 @@ def side_by_side(view: View) -> None:
     fit, chosen = view.fit, view.selection
     kinds = {
         "Classes": {name: Selection(name, chosen.group) for name in choices(fit, "class")},
-        "Groups": {name: Selection(chosen.class_name, name) for name in choices(fit, "group")},
+        "Groups": {
+            name: Selection(chosen.class_name, group) for name, group in group_names(fit).items()
+        },
     }
     kinds = {kind: parts for kind, parts in kinds.items() if parts}
     if not kinds:

@@ -41,7 +41,7 @@ def taught(classroom):
     "text",
     [
         "skill,date,hours|Ratio,2026-09-14,1.5|Ratio,2026-09-21,.75|Time,2026-09-21,2",
-        "My plan||Date;Topic;Hours;Notes|14.09.2026;ratio;1,5;x|;;;|21.09.2026;RATIO ;0,75;"
+        "My plan||Date;Topic;Hours;Notes|14.09.2026;ratio.;1,5;x|;;;|21.09.2026;RATIO ;0,75;"
         "|21.09.2026;Time;1;|21.09.2026;Time;1;double|Total;;4,25;",
         "Skill,Date,Time,Minutes|Ratio,14 Sep 2026,9:00,90|Ratio,21 Sep 2026,9:00,45"
         "|Time,21 Sep 2026,10:00,2 hours|Area,28 Sep 2026,9:00,60|,26 Oct 2026,,",

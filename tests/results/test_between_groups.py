@@ -16,7 +16,7 @@ from mldcm_core.results.shares import cohort, share_draws
 from tests.results.known import fit_of
 
 MARKS = {"Risers": ("0000", "1111"), "Ahead": ("1111", "1111"), "Behind": ("0000", "0000")}
-MARKS |= {"Few": ("1111", "0000")}
+MARKS |= {"Few": ("1111", "0000"), "": ("0000", "0000")}
 
 
 def grouped(sizes, modelled=True):
@@ -75,6 +75,11 @@ def test_small_groups_are_in_no_comparison(fit):
     }
     assert changes.set_index("part")["trend"]["Risers"] == "rising"
     assert all(table.empty for table in growth.side_by_side(fit, "Halve", parts))
+
+
+def test_students_without_a_group_make_one():
+    table = group_differences(grouped({"Ahead": 10, "": 12}))
+    assert list(table.loc[0, ["group", "against", "n_against"]]) == ["Ahead", "No group", 12]
 
 
 def test_the_chart_has_a_panel_for_each_measure(fit):

@@ -68,7 +68,7 @@ def test_a_grid_that_cannot_be_used_is_refused(book):
 
 
 def test_groups_cannot_be_asked_for_without_two_large_ones(book):
-    few = students.describe(book, {s: {"group": ""} for s in book.roster["student"][18:]})
+    few = students.describe(book, {s: {"group": ""} for s in book.roster["student"][18::2]})
     with pytest.raises(InputError, match="two groups of 10"):
         choosing.choose(few, groups=True)
 
