@@ -47,7 +47,7 @@ def _as_text(cells: pa.Array) -> pa.Array:
 
 
 def from_csv(data: bytes, kinds: Mapping[str, str]) -> pd.DataFrame:
-    """What `to_csv` was given. `kinds` has the columns' Arrow types; a ValueError if they differ."""
+    """What `to_csv` was given. A ValueError unless columns are of these Arrow `kinds`."""
     table = pyarrow.csv.read_csv(
         io.BytesIO(data),
         parse_options=pyarrow.csv.ParseOptions(newlines_in_values=True),

@@ -6,14 +6,13 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mldcm_core.reports import downloads
-from mldcm_core.reports.downloads import DOWNLOADS, GRID, Download
+from mldcm_core.reports.downloads import DOWNLOADS, GRID, OVERRIDES, SITTINGS, STATUS, Download
 from mldcm_core.reports.workbook import workbook
 from mldcm_core.results.view import View
 from pages.shared import printing, results_frame, session, text
 
 EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-EVERYDAY = (GRID, downloads.STATUS, downloads.SITTINGS)
+EVERYDAY = (GRID, STATUS, SITTINGS, OVERRIDES)
 PREVIEW_ROWS = 100
 BUTTON_WIDTH = 110
 
@@ -72,7 +71,7 @@ with tables:
     st.subheader("For a spreadsheet", anchor=False)
     offer(
         "Everything in one workbook",
-        "The grid, the history, growth and questions, with a sheet that explains each column.",
+        "The grid, the plan, the history and growth, with a sheet that explains each column.",
         "results.xlsx",
         partial(workbook, view, session.class_name()),
         EXCEL,
@@ -80,7 +79,7 @@ with tables:
     for download in EVERYDAY:
         offer_csv(download, view)
 
-with st.expander("More files, for analysts"):
+with st.expander("More files: the plan's lists, and tables for analysts"):
     for download in DOWNLOADS:
         if download not in EVERYDAY:
             offer_csv(download, view)

@@ -28,7 +28,7 @@ def paper_picker() -> None:
     st.segmented_control(
         "Paper",
         PAPER_NAMES,
-        format_func=PAPER_NAMES.get,
+        format_func=lambda size: PAPER_NAMES[size],
         key="paper",
         required=True,
         persist_state="session",

@@ -15,7 +15,6 @@ from mldcm_core.results import tables
 from mldcm_core.results.cuts import NOT_ASSESSED
 from mldcm_core.results.records import positions
 from mldcm_core.results.selection import reading_order
-from mldcm_core.results.trust import export_warning
 from mldcm_core.results.view import View
 from mldcm_core.results.words import day
 
@@ -27,10 +26,11 @@ class Material:
     status: pd.DataFrame
     """Their current status, with `overridden`."""
     fetch: Callable[[Download, pd.Index], pd.DataFrame]
-    """Another table, with at least the rows of these students."""
+    """Another table. Curves are costly, so they need cover only the given students."""
     title: str
-    warning: str
     model: str
+    converged: bool
+    stale: bool = False
     as_of: str | None = None
     group: str | None = None
     """The roster's group, when only its students are printed."""
@@ -42,10 +42,9 @@ class Material:
         def fetch(download: Download, students: pd.Index) -> pd.DataFrame:
             return tables.curves(view.fit, students) if download is CURVES else download.make(view)
 
-        warning = export_warning(view.fit, view.stale)
         model = summary(view.fit.settings, view.fit.classroom)
-        about = (title, warning, model, view.as_of, view.selection.group)
-        return cls(view.names, view.status, fetch, *about)
+        about = (view.fit.diagnostics.converged, view.stale, view.as_of, view.selection.group)
+        return cls(view.names, view.status, fetch, title, model, *about)
 
     def table(self, download: Download) -> pd.DataFrame:
         table = self.fetch(download, self.names.index)
@@ -79,8 +78,12 @@ class Material:
 
     def heading(self) -> Data:
         """What every page says at its top."""
-        as_of = self.as_of and one_line(self.as_of)
-        return {"title": one_line(self.title), "warning": self.warning, "as_of": as_of}
+        return {
+            "title": one_line(self.title),
+            "converged": self.converged,
+            "stale": self.stale,
+            "as_of": self.as_of and one_line(self.as_of),
+        }
 
     def class_heading(self) -> Data:
         """The same, for pages that the teacher keeps."""

@@ -12,12 +12,11 @@ from mldcm_core.reports.printing.material import Material
 from mldcm_core.results.cuts import NOT_ASSESSED
 from mldcm_core.results.names import distinct_names
 from mldcm_core.results.records import positions
-from mldcm_core.results.trust import PROVISIONAL
 
 LABELS = "student skill n_correct n_questions p_mastery cut status close_call"
 COLUMNS = {
     STATUS: f"{LABELS} name class group",
-    SITTINGS: LABELS,
+    SITTINGS: f"{LABELS} class",
     CURVES: "student skill p_curve low high",
     COHORT: "skill rate rate_low rate_high",
     GROWTH: "skill change change_low change_high trend",
@@ -35,7 +34,7 @@ def read_folder(folder: Path, title: str = "") -> Material:
     path = _existing(folder / "fit.json")
     try:
         about = json.loads(path.read_bytes())
-        warning, model = "" if about["converged"] else PROVISIONAL, about["model_summary"]
+        model, converged = about["model_summary"], about["converged"]
     except (ValueError, KeyError, TypeError):
         raise _changed(path) from None
     status = _read(folder, STATUS)
@@ -52,7 +51,7 @@ def read_folder(folder: Path, title: str = "") -> Material:
         return table
 
     names = distinct_names(status.drop_duplicates("student"))
-    return Material(names, status.assign(overridden=False), fetch, title, warning, model)
+    return Material(names, status.assign(overridden=False), fetch, title, model, converged)
 
 
 def _read(folder: Path, download: Download) -> pd.DataFrame:

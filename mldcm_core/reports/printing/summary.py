@@ -5,13 +5,15 @@ from typing import Any
 import pandas as pd
 
 from mldcm_core.reports.downloads import COHORT, GROWTH
-from mldcm_core.reports.printing import plots
 from mldcm_core.reports.printing.material import Material
-from mldcm_core.reports.printing.typeset import Data, one_line, typeset
+from mldcm_core.reports.printing.plots import share_curve
+from mldcm_core.reports.printing.typeset import Data, one_line, typeset_as_one
 from mldcm_core.results import overview
 from mldcm_core.results.cuts import NOT_ASSESSED
 
 MOST_NEEDING_HELP = 6
+MOST_LISTED = 500
+"""A summary of more students leaves out the list of everyone's labels."""
 
 
 def summary_pdf(material: Material, paper: str) -> bytes:
@@ -22,6 +24,7 @@ def summary_pdf(material: Material, paper: str) -> bytes:
     )
     shares = dict(list(material.table(COHORT).groupby("skill")))
     cuts = status.groupby("skill")["cut"].first()
+    assessed = skills["skill"][skills["action"] != NOT_ASSESSED]
     document = material.class_heading() | {
         "model": material.model,
         "narrowed": material.narrowed,
@@ -30,12 +33,19 @@ def summary_pdf(material: Material, paper: str) -> bytes:
             _skill(row, cuts[row.skill], shares.get(row.skill)) for row in skills.itertuples()
         ],
         "help": [
-            {"name": one_line(material.names[row.student]), "gaps": row.gaps, "of": row.assessed}
+            {
+                "name": one_line(material.names[row.student]),
+                "gaps": row.gaps,
+                "of": row.assessed,
+                "teacher": row.overridden,
+            }
             for row in overview.needing_help(status).head(MOST_NEEDING_HELP).itertuples()
         ],
-        "classes": _grids(material, skills["skill"][skills["action"] != NOT_ASSESSED]),
+        "students": len(material.names),
+        "classes": [one_line(name) for name in material.classes()],
+        "grids": _grids(material, assessed) if len(material.names) <= MOST_LISTED else None,
     }
-    return next(typeset("summary", [document], paper))
+    return typeset_as_one("summary", [document], paper)
 
 
 def _skill(row: Any, cut: float, shares: pd.DataFrame | None) -> Data:
@@ -50,10 +60,8 @@ def _skill(row: Any, cut: float, shares: pd.DataFrame | None) -> Data:
         "growth": None,
     }
     if shares is not None and pd.notna(row.change):
-        when = shares["when"].to_numpy()
-        x = plots.across(when, when.min(), when.max())
         skill["growth"] = {
-            "curve": plots.points(x, shares[["rate", "rate_low", "rate_high"]].to_numpy()),
+            "curve": share_curve(shares),
             "change": [row.change, row.change_low, row.change_high],
         }
     return skill

@@ -12,11 +12,11 @@
 #let orange = rgb("#c76607")
 #let tone(mastered) = if mastered { blue } else { orange }
 #let tint(mastered) = if mastered { rgb("#dbe9fb") } else { rgb("#fcead8") }
-#let mark(mastered) = if mastered { "✓" } else { "○" }
-#let pencil = "✎"
+#let mark(mastered) = if mastered { "✓" + sym.space.hair } else { text(stroke: 0.25pt + ink, "○") }
+#let pencil = text(size: 1.15em, top-edge: 0.7em, bottom-edge: 0em, fill: ink, "✎")
 
 // Wide enough that a page set for A4 loses nothing on Letter, and the other way round.
-#let margin = (x: 16mm, y: 16mm)
+#let margin = (x: 16mm, y: 17mm)
 #let leading = 0.25
 
 #let document-style(title, body) = {
@@ -95,22 +95,30 @@
   text(size: size, weight: "bold", body),
 )
 
-// `curve` has `(x, middle, low, high)` points; `at` turns a pair of shares into a place.
-#let trend(points, at, colour) = if points.len() > 1 {
-  let middle = points.map(point => at(point.at(0), point.at(1)))
-  let low = points.map(point => at(point.at(0), point.at(2)))
-  let high = points.map(point => at(point.at(0), point.at(3)))
-  place(top + left, polygon(fill: colour.lighten(80%), ..low, ..high.rev()))
+// From `(x, middle, low, high)` shares. Loops are several times faster here than `map`.
+#let trend(points, width, height, colour) = if points.len() > 1 {
+  let (path, lows, highs) = ((), (), ())
+  for (x, middle, low, high) in points {
+    let x = x * width
+    let step = if path == () { curve.move } else { curve.line }
+    path.push(step((x, (1 - middle) * height)))
+    lows.push((x, (1 - low) * height))
+    highs.push((x, (1 - high) * height))
+  }
   let stroke = (paint: colour, thickness: 1.1pt, cap: "round", join: "round")
-  place(top + left, curve(stroke: stroke, curve.move(middle.first()), ..middle.slice(1).map(curve.line)))
+  place(top + left, block(width: width, height: height, clip: true, outset: (y: 1pt), {
+    place(top + left, polygon(fill: colour.lighten(80%), ..lows, ..highs.rev()))
+    place(top + left, curve(stroke: stroke, ..path))
+  }))
 }
 
 // In the top margin of every page, where it takes no room and cannot be missed.
-#let warning = if data.warning != "" {
+#let warning = if data.stale or not data.converged {
   let red = rgb("#b42318")
   block(width: 100%, stroke: 0.8pt + red, radius: 2.5pt, inset: (x: 6pt, y: 2.5pt), {
     set text(size: 8.5pt, fill: red)
-    [*#data.warning* These results may change.]
+    if not data.converged [*Provisional:* the calculation did not settle, so results may change. ]
+    if data.stale [*Out of date:* these results miss later changes.]
   })
 }
 
@@ -139,7 +147,7 @@
 #let teachers-pages(title, body) = document-style(title, {
   set page(
     header: warning,
-    header-ascent: 2mm,
+    header-ascent: 3mm,
     footer-descent: 3mm,
     footer: small[For the teacher. This page may name several students. #h(1fr) Page #context counter(page).display("1 of 1", both: true)],
   )

@@ -5,7 +5,7 @@
 #let gap = 3.5mm
 #let verdict-height = 22mm
 #let missing-height = 6mm
-#let key-height = 33mm
+#let key-height = 32mm
 #let most-cards = 12
 #let most-rows = 30
 
@@ -23,37 +23,39 @@
 }
 
 #let plot(chart, width, height, radius) = {
-  let at(x, y) = (x * width, (1 - y) * height)
-  trend(chart.curve, at, grey)
+  trend(chart.curve, width, height, grey)
   place(top + left, dy: (1 - chart.cut) * height, line(length: width, stroke: cut-stroke))
   for (x, y, mastered, _) in chart.dots {
     place(top + left, dx: x * width - radius, dy: (1 - y) * height - radius, dot(mastered, radius))
   }
 }
 
-// The plot with its axes, and each score that has room, from the latest back.
+// The plot with its axes, and under it each score that has room, from the latest back.
 #let full-chart(chart, width, height) = {
-  set text(size: 7pt, fill: quiet)
-  let (left-edge, top-edge) = (13.5mm, 1.5mm)
-  let (wide, tall) = (width - left-edge - 2.5mm, height - top-edge - 5.5mm)
-  place(top + left, dy: top-edge - 3.5pt)[Likely]
-  place(top + left, dy: top-edge + tall - 3.5pt)[Unlikely]
+  let size = if height > 35mm { 8pt } else { 7pt }
+  set text(size: size, fill: quiet)
+  let (left-edge, top-edge) = (size * 5.4, 1.5mm)
+  let (wide, tall) = (width - left-edge - 2.5mm, height - top-edge - size * 3)
+  let scores = tall + size * 0.8
+  place(top + left, dy: top-edge - size / 2)[Likely]
+  place(top + left, dy: top-edge + tall - size * 0.7)[Unlikely]
+  place(top + left, dy: top-edge + scores)[Score]
   place(top + left, dx: left-edge, dy: top-edge, block(width: wide, height: tall, {
     for side in (top, bottom) { place(side, line(length: wide, stroke: 0.4pt + rule)) }
-    plot(chart, wide, tall, 2.7pt)
-    let free = float.inf * 1pt
-    for (x, y, _, score) in chart.dots.rev() {
+    plot(chart, wide, tall, size * 0.37)
+    let free = 2 * wide
+    for (x, _, _, score) in chart.dots.rev() {
       if x * wide < free {
-        let dy = (1 - y) * tall + if y < 0.5 { -11.5pt } else { 4.5pt }
-        place(top + left, dx: x * wide - 15pt, dy: dy, box(width: 30pt, align(center, text(fill: ink, score))))
-        free = x * wide - (score.len() + 1) * 4.2pt
+        place(top + center, dx: (x - 0.5) * wide, dy: scores, text(fill: ink, score))
+        free = x * wide - (score.len() + 1) * size * 0.55
       }
     }
+    let dates = scores + size * 1.3
     if chart.first == chart.last {
-      place(bottom + center, dy: 4.3mm, chart.last)
+      place(top + center, dy: dates, chart.last)
     } else {
-      place(bottom + left, dx: -2mm, dy: 4.3mm, chart.first)
-      place(bottom + right, dx: 2mm, dy: 4.3mm, chart.last)
+      place(top + left, dx: -2.2mm, dy: dates, chart.first)
+      place(top + right, dx: 2.2mm, dy: dates, chart.last)
     }
   }))
 }
@@ -66,7 +68,7 @@
     place(top + left, dy: -1mm, block(height: 6.5mm, align(horizon, fitted(skill.name, width, ..sizes, weight: "bold"))))
     place(top + left, dy: 6mm, block(height: 5mm, width: 100%, {
       place(horizon + left, label(skill, if narrow { 7.5pt } else { 8.5pt }))
-      let note = if skill.teacher { "Teacher's judgement" } else if narrow { skill.score + " right" } else { "Latest quiz: " + skill.score + " right" }
+      let note = if skill.teacher { if narrow [By the teacher] else [Teacher's judgement] } else if narrow { skill.score } else { "Latest quiz: " + skill.score }
       place(horizon + right, text(size: if narrow { 7pt } else { 8.5pt }, fill: quiet, note))
     }))
     place(top + left, dy: 13mm, block(width: width, height: height - 13mm, {
@@ -76,7 +78,7 @@
 )
 
 #let cards(skills, width, height) = {
-  let columns = if skills.len() <= 2 { 1 } else if skills.len() <= 8 { 2 } else { 3 }
+  let columns = if skills.len() <= 3 { 1 } else if skills.len() <= 8 { 2 } else { 3 }
   let rows = calc.ceil(skills.len() / columns)
   let each(room, count) = (room - (count - 1) * gap) / count
   let (width, height) = (each(width, columns), calc.min(each(height, rows), 90mm))
@@ -88,7 +90,7 @@
   let count = if two { calc.ceil(skills.len() / 2) } else { skills.len() }
   let width = if two { (width - 5mm) / 2 } else { width }
   let tall = calc.min((height - 5mm) / count, 12mm)
-  let (label-width, score-width, chart-width) = if two { (23mm, 0mm, 16mm) } else { (30mm, 40mm, 38mm) }
+  let (label-width, score-width, chart-width) = if two { (24mm, 0mm, 16mm) } else { (30mm, 40mm, 38mm) }
   let name-width = width - label-width - score-width - chart-width
   let size = if two { 7.5pt } else { 9.5pt }
   let two-lines = calc.min(size * 0.9, (tall - 1pt) / (2 + leading))
@@ -100,13 +102,13 @@
     place(bottom, line(length: width, stroke: 0.4pt + rule))
   })
   let column(skills) = {
-    row(small[Skill], small[Now], [Latest quiz], box(width: chart-width, small[Over time]), 5mm)
+    row(small[Skill], small[Now], [Latest quiz], box(width: chart-width, align(left, small[Over time])), 5mm)
     for skill in skills {
       let (wide, high) = (chart-width - 2mm, tall - 2.2mm)
       row(
         fitted(skill.name, name-width - 2mm, (size, 1), (two-lines, 2)),
         label(skill, if two { 6.5pt } else { 8pt }),
-        if skill.teacher [Teacher's judgement] else [#skill.score on #skill.day],
+        if skill.teacher [Teacher's judgement] else [#skill.score, #skill.chart.last],
         if skill.chart != none { pad(x: 1mm, block(width: wide, height: high, plot(skill.chart, wide, high, if two { 1.3pt } else { 1.7pt }))) },
         tall,
       )
@@ -120,32 +122,35 @@
   place(top + left, dy: 4.5mm, text(size: 13pt, weight: "bold", {
     if skills == () [No results yet] else if done == () [Working on #counted(skills.len(), "skill")] else [Mastered #done.len() of #counted(skills.len(), "skill") so far]
   }))
-  if skills != () {
+  if done != () {
     place(top + right, dy: 5.3mm, box(width: 55mm, height: 3mm, radius: 1.5mm, clip: true, fill: rule, {
       place(rect(width: done.len() / skills.len() * 100%, height: 100%, fill: blue))
     }))
   }
   place(top + left, dy: 11mm, block(width: width, {
     if skills == () [There are no quiz answers to report on.] else if learning == () [Well done. Every skill assessed so far has been mastered.] else {
-      listed("Practice will help most with ", learning.map(skill => skill.name), width - 2mm, 2, 9.5pt) + "."
+      listed("Still to work on: ", learning.map(skill => skill.name), width - 2mm, 2, 9.5pt) + "."
     }
   }))
 }
 
 #let key(skills) = block(width: 100%, height: key-height, fill: wash, radius: 4pt, inset: 3mm, {
-  set text(size: 7.8pt)
-  set par(spacing: 0.55em)
-  let sample(body) = box(width: 12pt, height: 6pt, align(center + horizon, body))
+  set text(size: 8pt)
+  set par(spacing: 0.45em)
+  set align(top)
+  let sample(body) = box(width: 14pt, height: 6pt, align(center + horizon, body)) + h(3pt)
+  let band = box(width: 14pt, height: 6pt, fill: grey.lighten(80%), line(length: 14pt, stroke: 1.1pt + grey))
   grid(
-    columns: (1fr, 1fr), column-gutter: 6mm,
+    columns: (1fr, 72mm), column-gutter: 5mm,
     [
       *What the labels mean*
 
       *#words(true):* the quizzes so far suggest that your child can do this.
+
       *#words(false):* more practice will help.
 
-      *?* marks a close call, which a few more questions could change.
-      #if skills.any(skill => skill.teacher) [*#pencil* marks the teacher's own judgement, given in place of the quizzes' label.]
+      *?* A close call, which a few more questions could change.
+      #if skills.any(skill => skill.teacher) [\ #pencil The teacher's judgement, given in place of the quizzes' label.]
 
       Labels are estimates, not grades. They weigh every quiz and how hard its questions were, so they can differ from one score.
     ],
@@ -154,12 +159,13 @@
 
       Higher means more likely to have mastered the skill.
 
-      #sample(dot(true, 2.4pt))#sample(dot(false, 2.4pt)) Each quiz: mastered, or still learning.
-      #if skills.len() <= most-cards [3/4 means three of four questions right.]
+      #sample(stack(dir: ltr, spacing: 3pt, dot(true, 2.4pt), dot(false, 2.4pt))) A quiz: mastered, or still learning
 
-      #sample(rect(width: 12pt, height: 6pt, fill: grey.lighten(80%), inset: 0pt, line(length: 12pt, stroke: 1.1pt + grey))) The trend over time, with its likely range.
+      #sample(band) The trend over time, with its likely range
 
-      #sample(line(length: 12pt, stroke: cut-stroke)) The level that counts as mastered.
+      #sample(line(length: 14pt, stroke: cut-stroke)) The level that counts as mastered
+
+      #if skills.len() <= most-cards [#sample[3/4] Three of four questions right]
     ],
   )
 })
@@ -181,5 +187,5 @@
 }
 
 #show: document-style.with("Progress report")
-#set page(header: warning, header-ascent: 2mm)
+#set page(header: warning, header-ascent: 3mm)
 #context data.students.map(report).join(pagebreak())

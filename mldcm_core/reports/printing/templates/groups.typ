@@ -1,4 +1,4 @@
-// The reteaching groups, each class from a new page.
+// One class's reteaching groups.
 
 #import "common.typ": *
 
@@ -34,8 +34,8 @@
   }
 }
 
-#let others(class, width) = for (standing, (title, lead)) in standings {
-  let students = class.others.filter(other => other.standing == standing)
+#let others(width) = for (standing, (title, lead)) in standings {
+  let students = data.others.filter(other => other.standing == standing)
   if students == () { continue }
   block(above: 6mm, below: 3mm, sticky: true, text(size: 12pt, weight: "bold", title))
   grid(columns: (1fr, 1fr), column-gutter: gap, row-gutter: 2.2mm, ..students.map(other => {
@@ -44,23 +44,21 @@
   }))
 }
 
-#let class-pages(class) = {
+#show: teachers-pages.with("Reteaching groups")
+#context {
   let width = (page-width() - gap) / 2
-  let name = if class.name != "" { class-words(class.name) } else if data.classes.len() > 1 { "Students with no class" } else { "All students" }
-  masthead("Reteaching groups", name, counted(class.groups.len(), "group"), group-words, up-to(data.latest))
+  let name = if data.name != "" { class-words(data.name) } else if data.alone { "All students" } else { "Students with no class" }
+  masthead("Reteaching groups", name, counted(data.groups.len(), "group"), group-words, up-to(data.latest))
   block(above: 3mm, below: gap, small({
-    if class.groups == () [Nobody is labelled not yet. ] else [Everyone in a group has yet to master the skills in its heading. ]
+    if data.groups == () [Nobody is labelled not yet. ] else [Everyone in a group has yet to master the skills in its heading. ]
     dotted[*?* close call][*#pencil* teacher's judgement]
     if data.focus != () { linebreak() + listed("Planned for ", data.focus, page-width(), 2, 8pt) }
   }))
-  for pair in class.groups.chunks(2) {
+  for pair in data.groups.chunks(2) {
     block(spacing: gap, breakable: pair.any(group => group.members.len() > 16), grid(
       columns: (width, width), column-gutter: gap,
       ..pair.map(group => grid.cell(stroke: 0.6pt + rule, inset: 3.5mm, group-card(group, width))),
     ))
   }
-  others(class, width)
+  others(width)
 }
-
-#show: teachers-pages.with("Reteaching groups")
-#context data.classes.map(class-pages).join(pagebreak())

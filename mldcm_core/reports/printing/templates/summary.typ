@@ -16,7 +16,7 @@
   (if points > 0 { "+" }) + str(points)
 }
 #let sentence(words) = upper(words.first()) + words.slice(1)
-#let section(title, note: none) = block(above: 7mm, below: 2.5mm, sticky: true, {
+#let section(title, note: none) = block(above: 5.5mm, below: 2.2mm, sticky: true, {
   text(size: 12pt, weight: "bold", title)
   if note != none { h(1fr) + small(note) }
 })
@@ -30,7 +30,7 @@
   let growth = skill.growth
   (
     if numbered { small(str(number + 1)) },
-    fitted(skill.name, page-width() - 131mm, (9.5pt, 2), (8pt, 3)),
+    fitted(skill.name, page-width() - if numbered { 131mm } else { 125mm }, (9.5pt, 2), (8pt, 3)),
     box(width: 100%, height: 2.2mm, radius: 1.1mm, clip: true, fill: rule, {
       place(rect(width: skill.mastered / skill.assessed * 100%, height: 100%, fill: blue))
     }),
@@ -42,14 +42,14 @@
     chip(..actions.at(skill.action), size: 8pt),
     if growth != none {
       block(width: 19mm, height: 6.5mm, stroke: (left: 0.4pt + rule, bottom: 0.4pt + rule), {
-        trend(growth.curve, (x, y) => (x * 19mm, (1 - y) * 6.5mm), blue)
+        trend(growth.curve, 19mm, 6.5mm, blue)
       })
     },
     {
       text(size: 8.5pt, sentence(skill.trend))
       if growth != none {
         let (change, low, high) = growth.change.map(signed)
-        linebreak() + text(size: 7.5pt, fill: quiet)[#change points (#low to #high)]
+        linebreak() + text(size: 7.5pt, fill: quiet)[#change #if change in ("+1", "−1") [point] else [points] (#low to #high)]
       }
     },
   )
@@ -59,11 +59,11 @@
   let reteach = assessed.filter(skill => skill.action == "reteach").len()
   section(if reteach > 0 [#counted(reteach, "skill") to reteach] else if assessed == () [Nothing assessed yet] else [No skill to reteach to the whole class])
   table(
-    columns: (if numbered { 6mm } else { 0mm }, 1fr, 19mm, 23mm, 24mm, 22mm, 34mm),
-    align: horizon, stroke: ruled, inset: (left: 0mm, right: 2mm, y: 1.4mm),
+    columns: (if numbered { 6mm } else { 0mm }, 1fr, 15mm, 27mm, 24mm, 22mm, 34mm),
+    align: horizon, stroke: ruled, inset: (left: 0mm, right: 2mm, y: 1mm),
     table.header(
-      none, small[Skill], table.cell(colspan: 2, small[Students who have mastered it]), small[Next step],
-      table.cell(colspan: 2, small(if data.narrowed [Growth of all classes and groups together] else [Share of masters over time])),
+      none, small[Skill], table.cell(colspan: 2, small[Mastered]), small[Next step],
+      table.cell(colspan: 2, small(if data.narrowed [Growth of all classes and groups together] else [Growth])),
     ),
     ..assessed.enumerate().map(pair => skill-row(..pair)).flatten(),
   )
@@ -73,18 +73,19 @@
   par(small[
     Reteach means that under #reteach-below of the students assessed have mastered the skill; from #on-track-from it is on track.
     #if cuts.len() == 1 [A skill counts as mastered from a #percent(cuts.first()) chance.]
-    Growth runs from a skill's first assessment to its last, with its likely (90%) range. It depends on neither the cut nor the teacher's judgement.
-    #data.model.
+    Growth is the change in the share who have mastered a skill, from its first assessment to its last, with its likely (90%) range. It depends on neither the cut nor the teacher's judgement.
+    #if assessed.any(skill => skill.teacher > 0) [#pencil counts the labels that are the teacher's own.]
+    #data.model
   ])
 }
 
 #let needing-help() = if data.help != () {
   section[Who needs help most]
   let width = (page-width() - 8mm) / 2
-  grid(columns: (1fr, 1fr), column-gutter: 8mm, stroke: ruled, inset: (y: 1.6mm), ..data.help.map(student => {
-    fitted(student.name, width - 32mm, (9.5pt, 1), (8pt, 2))
+  grid(columns: (1fr, 1fr), column-gutter: 8mm, stroke: ruled, inset: (y: 1.2mm), ..data.help.map(student => {
+    fitted(student.name, width - 36mm, (9.5pt, 1), (8pt, 2))
     h(1fr)
-    small[#student.gaps of #counted(student.of, "skill") not yet]
+    small[#student.gaps of #counted(student.of, "skill") not yet#if student.teacher [ #pencil]]
   }))
 }
 
@@ -105,7 +106,7 @@
   table(
     columns: (name-width, ..(width,) * skills.len()),
     align: (x, y) => horizon + if x == 0 { left } else { center },
-    inset: (x: 0mm, y: 1.05mm),
+    inset: (x: 0mm, y: 0.75mm),
     stroke: (x, y) => (bottom: 0.4pt + rule, left: if x > 0 { 1pt + white }),
     table.header(
       fitted(if class.name == "" { "Student" } else { class-words(class.name) }, name-width - 2mm, (9pt, 2), weight: "bold"),
@@ -116,12 +117,12 @@
 }
 
 #let labels() = if assessed != () {
-  let key = dotted[✓ mastered][○ not yet][? close call][– not assessed][#pencil teacher's judgement]
+  let key = dotted[#mark(true) mastered][#mark(false) not yet][? close call][– not assessed][#pencil teacher's judgement]
   let across = calc.ceil(assessed.len() / calc.ceil(assessed.len() / most-columns))
-  for class in data.classes {
+  for class in data.grids {
     for (part, skills) in assessed.chunks(across).enumerate() {
       // A class of ordinary size is kept on one page.
-      block(above: 7mm, breakable: class.students.len() > 36, {
+      block(above: 5.5mm, breakable: class.students.len() > 36, {
         section(if numbered [Labels, by skill number] else [Every label], note: key)
         label-grid(class, part * across, skills)
       })
@@ -131,10 +132,9 @@
 
 #show: teachers-pages.with("Class summary")
 #context {
-  let students = data.classes.map(class => class.students.len()).sum()
-  let name = if data.classes.len() > 1 { "All classes" } else { class-words(data.classes.first().name) }
-  masthead("Class summary", if name == none { "All students" } else { name }, counted(students, "student"), group-words, up-to(data.latest))
+  let name = if data.classes.len() > 1 { "All classes" } else { class-words(data.classes.first()) }
+  masthead("Class summary", if name == none { "All students" } else { name }, counted(data.students, "student"), group-words, up-to(data.latest))
   skills()
   needing-help()
-  labels()
+  if data.grids == none { block(above: 5mm, small[For every student's labels, print one class at a time.]) } else { labels() }
 }
