@@ -1,6 +1,6 @@
 """Does rechecking the suggested students remove more wrong calls than asking at random?
 
-python -m benchmarks.rechecks [--classes 12] [--seed 81000]
+python -m benchmarks.rechecks [--seed 81000]
 
 Each simulated class is fitted once. Extra questions are then new ones, drawn as the simulator draws
 any question, and answered from each student's true mastery at their latest sitting. Nothing is
@@ -14,19 +14,21 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
+from benchmarks.settings import RESULTS, show
 from mldcm_core.api import fit as fit_class
 from mldcm_core.results.accuracy import assessed
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.fit import Fit
-from mldcm_core.results.outlook import slipping
 from mldcm_core.results.rechecks import rechecks, usual_question
 from mldcm_core.results.view import View
 from mldcm_core.study.classroom import simulate_classroom
+from mldcm_core.study.ledger import replicate
 from mldcm_core.study.simulation import Simulation
 
 CUTS = (0.5, 0.8)
 ROUNDS = 200
-DESIGNS = {"28 students": (28, 3, 4), "112 students": (112, 3, 4)}
+CLASSES = {28: 12, 112: 4}
+"""How many classes there are of each size."""
 RIVALS = ("scattered", "random students")
 """Single questions to random labels; and the suggested rechecks, each given to a random label."""
 
@@ -72,36 +74,24 @@ def wrong_calls(fit: Fit, simulation: Simulation, cut: float, seed: int) -> dict
     }
 
 
-def slips(fit: Fit, simulation: Simulation) -> dict[str, int]:
-    """How many are listed as slipping, and how many of those truly lost the skill."""
-    listed = slipping(View(fit))
-    truth = simulation.truth.set_index(["student", "skill", "assessment"])["mastered"]
-    had, has = (
-        listed.join(truth, on=["student", "skill", at])["mastered"]
-        for at in ("assessment_before", "assessment")
-    )
-    return {"listed as slipping": len(listed), "truly slipped": int((had > has).sum())}
+def one_class(students: int, seed: int) -> dict[str, dict[str, float]]:
+    simulation = simulate_classroom(students, 3, 4, seed)
+    fit = fit_class(simulation.classroom)
+    counts = {str(cut): wrong_calls(fit, simulation, cut, seed) for cut in CUTS}
+    return pd.DataFrame(counts, dtype=float).to_dict()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--classes", type=int, default=12)
     parser.add_argument("--seed", type=int, default=81000)
-    args = parser.parse_args()
-    for name, design in DESIGNS.items():
-        rows, slipped = [], []
-        for seed in range(args.seed, args.seed + args.classes):
-            simulation = simulate_classroom(*design, seed)
-            fit = fit_class(simulation.classroom)
-            rows += [{"cut": cut, **wrong_calls(fit, simulation, cut, seed)} for cut in CUTS]
-            slipped.append(slips(fit, simulation))
-        table = pd.DataFrame(rows).groupby("cut").sum()
+    first = parser.parse_args().seed
+    for students, number in CLASSES.items():
+        cases = [{"students": students, "seed": first + n} for n in range(number)]
+        runs = replicate(RESULTS / "rechecks.jsonl", cases, one_class)
+        table = pd.DataFrame({cut: pd.DataFrame(list(runs[str(cut)])).sum() for cut in CUTS}).T
         for rival in RIVALS:
             table[f"times {rival}"] = table["suggested"] / table[rival]
-        print(
-            f"\n{args.classes} classes of {name}, 3 skills, 4 quizzes\n{table.round(1).to_string()}"
-        )
-        print(pd.DataFrame(slipped).sum().to_string(), flush=True)
+        show(f"{number} classes of {students} students, 3 skills, 4 quizzes; by cut", table.T, 1)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from mldcm_core.results.labels import STUDENTS_AT_ONCE
 from mldcm_core.results.records import DECIMALS, latest, positions, records
 from mldcm_core.results.view import View
 
-SURE_OF_SLIP = 0.9
+SURE_OF_SLIP, HINT_OF_SLIP = 0.9, 0.5
 WHO = ["student", "name", "class", "skill"]
 
 
@@ -21,10 +21,20 @@ def slipping(view: View) -> pd.DataFrame:
     `p_slipped` is the chance of both at once, so a label that only wobbles across the cut is not
     listed. Nor is a skill that the teacher holds to be mastered.
     """
+    return _slips(view, SURE_OF_SLIP)
+
+
+def maybe_slipping(view: View) -> pd.DataFrame:
+    """The same, where a slip is more likely than not but it is too early to tell."""
+    table = _slips(view, HINT_OF_SLIP)
+    return table[table["p_slipped"] < SURE_OF_SLIP].reset_index(drop=True)
+
+
+def _slips(view: View, least: float) -> pd.DataFrame:
     fit, status = view.fit, view.in_focus
     upheld = status["overridden"] & (status["status"] == MASTERED)
-    now = _placed(view, status[(1 - status["p_mastery"] >= SURE_OF_SLIP) & ~upheld])
-    held = records(fit).query("n_questions > 0 and p_mastery >= @SURE_OF_SLIP")
+    now = _placed(view, status[(1 - status["p_mastery"] >= least) & ~upheld])
+    held = records(fit).query("n_questions > 0 and p_mastery >= @least")
     held = held[["row", "k", "time", "assessment", "n_correct", "n_questions"]]
     pairs = now.merge(
         held.rename(columns={"time": "held_at"}).reset_index(names="held"),
@@ -33,7 +43,7 @@ def slipping(view: View) -> pd.DataFrame:
     )
     pairs = pairs[pairs["held_at"] < pairs["at"]]
     chance = held_only_at(fit, pairs["held"].to_numpy(), pairs["record"].to_numpy())
-    pairs = pairs.assign(p_slipped=chance.round(DECIMALS)).query("p_slipped >= @SURE_OF_SLIP")
+    pairs = pairs.assign(p_slipped=chance.round(DECIMALS)).query("p_slipped >= @least")
     pairs = pairs.sort_values(["p_slipped", "held"], ascending=False)
     scores = ["assessment", "n_correct", "n_questions"]
     columns = [*WHO, *(f"{name}_before" for name in scores), *scores, "p_slipped", "overridden"]

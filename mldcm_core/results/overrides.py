@@ -31,7 +31,7 @@ def _evidence(fit: Fit) -> pd.DataFrame:
 
 def evidence(fit: Fit, cells: pd.DataFrame) -> pd.DataFrame:
     """For each student and skill: the `time` of the latest answer, and the count of `answers`."""
-    found = cells[CELL].join(_evidence(fit), on=CELL)
+    found = cells[CELL].join(_evidence(fit), on=CELL).drop(columns=CELL)
     return found.fillna({"time": -np.inf, "answers": 0}).astype({"answers": int})
 
 

@@ -14,6 +14,7 @@ from mldcm_core.data.problems import quoted
 from mldcm_core.results.cuts import MASTERED, NOT_YET
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.overrides import CELL, evidence, no_overrides
+from mldcm_core.results.records import positions
 from mldcm_core.store.gradebook import Gradebook, refusal
 
 LONGEST_NOTE = 500
@@ -34,7 +35,7 @@ def override(
         raise refusal("The note is too long.", f"Keep it to {LONGEST_NOTE} characters.")
     cell = pd.DataFrame([(student, skill)], columns=CELL)
     row = cell.replace(_renamed_since(book, fit))
-    if not (row["student"].isin(book.roster["student"]) & row["skill"].isin(book.skills)).all():
+    if not (book.roster["student"].isin(row["student"]).any() and row["skill"][0] in book.skills):
         what = "That student or skill is no longer in the class."
         raise refusal(what, "Update the results, and try again.")
     row = row.assign(status=status, note=note, made=pd.Timestamp(date.today()))
@@ -72,7 +73,7 @@ def _newest(overrides: pd.DataFrame) -> pd.DataFrame:
 
 def _renamed_since(book: Gradebook, fit: Fit) -> dict[str, dict[str, str]]:
     """By column, what the class now calls those students and skills of `fit` that it lacks."""
-    merged = book.former_ids[~book.former_ids["former"].isin(book.roster["student"])]
+    merged = book.former_ids[positions(book.former_ids["former"], book.roster["student"]) < 0]
     skills = {}
     for skill in set(fit.classroom.skills) - set(book.skills):
         then = fit.classroom.tags

@@ -12,7 +12,6 @@ from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED, NOT_YET
 MARKS = {MASTERED: "✓", NOT_YET: "○", NOT_ASSESSED: "–"}
 TONES = {MASTERED: "mastered", NOT_YET: "not-yet", NOT_ASSESSED: "neutral"}
 OWN_MARK = "✎"
-OWN_KEY = f"{OWN_MARK} rests on a label of your own."
 LONG_TEXT = 30
 
 
@@ -42,8 +41,8 @@ def table_with_buttons(
 ) -> int | None:
     """A table with a button on each row. Returns the row whose button was just clicked."""
     key = f"clicked_{action}"
-    button = st.column_config.ButtonColumn("", type="tertiary", key=key, width=80)
-    table(columns | {action: f":blue[{action}]"}, percent, {action: button})
+    button = st.column_config.ButtonColumn("", key=key, width="small", alignment="right")
+    table(columns | {action: action}, percent, {action: button})
     clicked = st.session_state.get(key)
     return clicked["row"] if clicked else None
 

@@ -52,12 +52,13 @@ def description(view: View, now: pd.Series) -> str:
 
 
 @st.dialog("Your own judgement")
-def edit(view: View, now: pd.Series) -> None:
-    student, skill = now["student"], now["skill"]
-    chip = blocks.label_chip(now)
-    blocks.card_heading(view.names[student], chip, f"{skill}. {_model_says(view, now)}")
+def edit(view: View, now: pd.Series, hint: str = "") -> None:
+    detail = f"{now['skill']}: {_model_says(view, now)} {hint}"
+    blocks.card_heading(view.names[now["student"]], blocks.label_chip(now), detail)
     labels = [MASTERED, NOT_YET]
-    likely = now["status"] if now["overridden"] else labels[now["status"] == MASTERED]
+    # A firm label is opened in order to change it; a close call as often to confirm it.
+    kept = now["overridden"] or now["close_call"]
+    likely = now["status"] if kept else labels[now["status"] == MASTERED]
     with st.form("override", border=False):
         status = st.radio(
             "Your label", labels, labels.index(likely), str.capitalize, horizontal=True

@@ -41,10 +41,11 @@ def ready(view: View, free: pd.DataFrame) -> None:
     number = text.count((free["standing"] == readiness.READY).sum(), "student")
     _lead(view, f"**{number}** can move on.", downloads.READY)
     standing = blocks.marked(free["standing"].map(STANDINGS), free["overridden"])
-    _open_on_click(view, free, {"Next step": standing, "On": free["skills"]})
+    _open_on_click(view, free, {"Next step": standing, "Skills": free["skills"]})
     st.caption(
-        "These students are in no group. Ready means that they have mastered every skill that "
-        f"their class has been assessed on, with no close call. {blocks.OWN_KEY}"
+        "These students are in no group. Ready means that they have mastered every "
+        f"{'chosen ' if view.focus else ''}skill that their class has been assessed on, with no "
+        f"close call. {blocks.OWN_MARK} rests on a label of your own."
     )
 
 
@@ -56,21 +57,22 @@ def to_recheck(view: View, close: pd.DataFrame) -> None:
     lead = f"**{calls}** could go either way. About {text.count(questions, 'question')} in all "
     _lead(view, lead + "would settle most.", downloads.RECHECKS)
     asked, enough = close["questions"].astype(str), close["p_settled"] >= SETTLES
+    marks = close["pass_mark"].astype(str) + " of " + asked + " right"
+    marks = marks.where(close["pass_mark"].between(1, close["questions"]), "")
     columns = {
         "Skill": close["skill"],
         "Label now": close["status"].str.capitalize(),
-        "Chance": whole_percent(close["p_mastery"], close["cut"]),
+        "Chance of mastery": whole_percent(close["p_mastery"], close["cut"]),
         "Questions to ask": asked.where(enough, f"{MOST_QUESTIONS} or more"),
-        "Mastered from": (close["pass_mark"].astype(str) + " of " + asked + " right").where(
-            close["pass_mark"].between(1, close["questions"]), "Too close to say"
-        ),
+        "Pass mark": marks,
     }
-    if (row := _students(view, close, columns, "Record", ("Chance",))) is not None:
-        judgement.edit(view, view.cell(row["student"], row["skill"]))
+    if (row := _students(view, close, columns, "Record", ("Chance of mastery",))) is not None:
+        hint = marks[row.name] and f"The pass mark for a recheck is {marks[row.name]}."
+        judgement.edit(view, view.cell(row["student"], row["skill"]), hint)
     st.caption(
         "Ask new questions like your usual ones, before any reteaching. That many settle a close "
-        f"call at least {SETTLES:.0%} of the time. Record the outcome as your own label, or add "
-        "the answers as a quiz."
+        f"call at least {SETTLES:.0%} of the time. The pass mark or better means mastered. "
+        "Record the outcome as your own label, or add the answers as a quiz."
     )
 
 
@@ -80,17 +82,16 @@ def slipped(view: View, slips: pd.DataFrame) -> None:
     else:
         number = text.count(slips["student"].nunique(), "student")
         _lead(view, f"**{number}** very likely had a skill and lost it.", downloads.SLIPPING)
-        columns = {
-            "Skill": blocks.marked(slips["skill"], slips["overridden"]),
-            "Had it": _score(slips, "_before"),
-            "Latest": _score(slips),
-            "Chance it is real": whole_percent(slips["p_slipped"]),
-        }
-        _open_on_click(view, slips, columns, ("Chance it is real",))
+        _slip_table(view, slips, "Open")
     st.caption(
-        f"A student is listed only with at least a {outlook.SURE_OF_SLIP:.0%} chance that they had "
-        "the skill earlier and lack it now. A lower score alone is not enough."
+        f"Slipping takes at least a {outlook.SURE_OF_SLIP:.0%} chance that the student had the "
+        "skill earlier and lacks it now. Short quizzes are seldom that sure, so a loss can go "
+        "unlisted."
     )
+    if len(hints := outlook.maybe_slipping(view)):
+        with st.expander(f"Too early to tell: {text.count(len(hints), 'possible slip')}"):
+            st.markdown("These could be a bad day. Ask a few more questions before you act.")
+            _slip_table(view, hints, "Look")
 
 
 def unlikely(view: View) -> None:
@@ -99,7 +100,7 @@ def unlikely(view: View) -> None:
         st.markdown("A forecast needs a skill that was assessed twice, some days apart.")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("Unlikely to have the skill by", width="content")
+        st.markdown("Unlikely to get there by", width="content")
         by = results_frame.time_picker(view, "By", usual)
         if by is None:
             return
@@ -109,19 +110,17 @@ def unlikely(view: View) -> None:
             csv_button(downloads.unlikely(by), view)
     skills, reached = view.in_focus["skill"].unique(), within_reach(view.fit, by)
     beyond = [skill for skill in skills if skill not in reached]
+    if beyond:
+        st.markdown(f"Left out, with no forecast for then: {text.escape(text.listed(beyond))}.")
     if len(table):
-        low, high = (pd.Series(whole_percent(table[end])).astype(int) for end in ("low", "high"))
         columns = {
             "Skill": blocks.marked(table["skill"], table["overridden"]),
             "Chance now": whole_percent(table["p_mastery"]),
             "Chance by then": whole_percent(table["p_curve"]),
-            "Likely range": low.astype(str) + "% to " + high.astype(str) + "%",
         }
         _open_on_click(view, table, columns, ("Chance now", "Chance by then"))
     elif len(beyond) < len(skills):
         st.markdown("Nobody is clearly unlikely to get there by then.")
-    if beyond:
-        st.markdown(f"No forecast for that day on {text.escape(text.listed(beyond))}.")
     st.caption(
         f"Listed with under a {outlook.unlikely_below(view.cuts.default):.0%} chance, if things "
         f"go on as they have. Reteaching can change that. {HORIZON_RULE}"
@@ -155,15 +154,29 @@ def _lead(view: View, words: str, download: downloads.Download) -> None:
         csv_button(download, view)
 
 
+def _slip_table(view: View, slips: pd.DataFrame, action: str) -> None:
+    columns = {
+        "Skill": blocks.marked(slips["skill"], slips["overridden"]),
+        "Earlier": _score(slips, "_before"),
+        "Latest": _score(slips),
+        "Chance it is real": whole_percent(slips["p_slipped"], outlook.SURE_OF_SLIP),
+    }
+    _open_on_click(view, slips, columns, ("Chance it is real",), action)
+
+
 def _score(table: pd.DataFrame, suffix: str = "") -> pd.Series:
     right, asked = (table[name + suffix].astype(str) for name in ("n_correct", "n_questions"))
-    return right + " of " + asked + " on " + table["assessment" + suffix]
+    return right + " of " + asked + " right on " + table["assessment" + suffix]
 
 
 def _open_on_click(
-    view: View, table: pd.DataFrame, columns: dict, percent: tuple[str, ...] = ()
+    view: View,
+    table: pd.DataFrame,
+    columns: dict,
+    percent: tuple[str, ...] = (),
+    action: str = "Open",
 ) -> None:
-    if (row := _students(view, table, columns, "Open", percent)) is not None:
+    if (row := _students(view, table, columns, action, percent)) is not None:
         session.open_student(row["student"], row.get("skill"))
 
 
@@ -174,5 +187,6 @@ def _students(
     who = {"Student": table["student"].map(view.names)}
     if view.status["class"].nunique() > 1:
         who["Class"] = table["class"]
-    place = blocks.table_with_buttons(who | columns, action, percent)
+    filled = {name: cells for name, cells in columns.items() if (cells != "").any()}
+    place = blocks.table_with_buttons(who | filled, action, percent)
     return None if place is None else table.iloc[place]

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mldcm_core.results.cuts import Cuts
+from mldcm_core.store.overriding import override
 from tests.browser.driving import click, go_to, open_sample, settle, visit, wait_for_results
 from tests.results.known import AWKWARD_NAMES, awkward_fit, fit_of, small_fit
 
@@ -254,3 +255,24 @@ def test_nothing_is_made_of_an_absent_student_an_unmarked_quiz_or_a_lone_answer(
         expect(main(page)).not_to_contain_text("How much students differ")
     page.get_by_role("tab", name="Who moved").click()
     expect(page.get_by_role("combobox", name="To")).to_have_value("Q2")
+
+
+def test_an_override_that_newer_answers_speak_against_is_kept_or_given_up(page, school):
+    earlier = fit_of([("ben", "Q1", "2026-09-01", "Add", "00")])
+    file = school.keep(small_fit())
+    book, state = file.load()
+    file.save(override(book, earlier, "ben", "Add", "mastered", "Showed Ana"), book, state)
+    visit(page, f"{school.url}/plan?hide_names=true")
+    click(page, "Review")
+    expect(page.get_by_role("dialog")).to_contain_text("mldcm says not yet")
+    expect(page.get_by_role("dialog")).not_to_contain_text("Ana")
+    click(page, "Keep mine")
+    expect(page.get_by_text("mldcm disagrees")).to_have_count(0)
+    assert file.load()[0].overrides["note"].tolist() == ["Showed Ana"]
+
+    go_to(page, "Class")
+    page.locator(".grid .own").click()
+    click(page, "Change my label")
+    click(page, "Go back to mldcm's label")
+    expect(page.locator(".remark")).to_have_count(0)
+    assert file.load()[0].overrides.empty

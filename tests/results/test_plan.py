@@ -14,7 +14,7 @@ from mldcm_core.results.curves import Curves
 from mldcm_core.results.cuts import Cuts, close_call_range
 from mldcm_core.results.forecast import horizons
 from mldcm_core.results.groups import groups_table, reteaching_groups
-from mldcm_core.results.outlook import slipping, unlikely_by
+from mldcm_core.results.outlook import maybe_slipping, slipping, unlikely_by
 from mldcm_core.results.plan import Plan
 from mldcm_core.results.readiness import without_gaps
 from mldcm_core.results.rechecks import SETTLES, rechecks
@@ -121,6 +121,7 @@ def test_a_slip_needs_firm_evidence_at_both_ends():
     fit = fit_of(sheets)
     (slip,) = slipping(View(fit)).itertuples()
     assert (slip.student, slip.assessment_before, slip.assessment) == ("lost", "Q1", "Q3")
+    assert maybe_slipping(View(fit))["student"].tolist() == ["doubtful now"]
     first, _, last = fit.sittings.query("student == 'lost'")["p_mastery"]
     assert slip.p_slipped == pytest.approx(first * (1 - last), abs=0.01)
 

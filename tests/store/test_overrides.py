@@ -9,7 +9,7 @@ from mldcm_core.errors import InputError
 from mldcm_core.reports.downloads import DOWNLOADS, GRID, STATUS
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.outlook import slipping
-from mldcm_core.results.overrides import to_review
+from mldcm_core.results.overrides import no_overrides, to_review
 from mldcm_core.results.overview import needing_help, skill_summary
 from mldcm_core.results.plan import Plan
 from mldcm_core.results.view import View
@@ -100,10 +100,12 @@ def test_it_is_saved_and_backed_up_and_leaves_the_results_up_to_date(shelf, book
     file.save_fit(fit, state)
     restored = shelf.restore(file.backup())
     pd.testing.assert_frame_equal(restored.load()[0].overrides, book.overrides)
+    assert book.overrides.dtypes.equals(no_overrides().dtypes)
 
 
 def test_it_is_erased_with_the_student(shelf, book):
     file = shelf.create(book)
+    assert b"Showed" in file.backup()
     file.save(students.delete(book, "ben"), book, file.state(), erased={"ben"})
     assert file.load()[0].overrides.empty and b"Showed" not in file.backup()
 
