@@ -102,7 +102,10 @@ def gaps_chart(differences: pd.DataFrame, names: str) -> go.Figure:
                     "y": list(rows),
                     "xaxis": f"x{axis}",
                     "mode": "markers+text",
-                    "text": mean[rows].map("{:+z.0f}".format).str.replace("-", "−"),
+                    "text": mean[rows]
+                    .map("{:+z.0f}".format)
+                    .str.replace("-", "−")
+                    .replace("+0", "0"),
                     "textposition": "top center",
                     "marker": {"color": colour, "symbol": symbol, "size": 12},
                     "error_x": _whiskers(mean[rows], low[rows], high[rows], colour),

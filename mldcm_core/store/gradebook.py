@@ -170,13 +170,28 @@ class Gradebook:
         tagged = set(self.counted_questions["skills"].explode())
         return [skill for skill in self.skills if skill in tagged]
 
+    @cached_property
+    def beyond_lessons(self) -> pd.Series:
+        """The days of the quizzes that the hours do not reach: no row follows the quiz before."""
+        answers = self.answers[~self.answers["assessment"].isin(self.set_aside)]
+        days = answers.groupby("assessment")[self.when].median().sort_values()
+        days = days.dt.normalize() if self.when == "date" else days
+        if self.lessons.empty or self.when not in self.lessons:
+            return days
+        reached = days[days >= self.lessons[self.when].max()]
+        return reached[reached > reached.min()]
+
     def _hours(self) -> pd.DataFrame | None:
         if self.lessons.empty:
             return None
         listed = set(self.lessons["skill"])
+        remedy = "Under Advanced options, save the hours, even if they are 0, or stop using them."
         if unlisted := [skill for skill in self.tested_skills if skill not in listed]:
             what = f"This class grows by hours of teaching, and {quoted(unlisted)} has none yet."
-            raise refusal(what, "Under Advanced options, fill in the hours or stop using them.")
+            raise refusal(what, remedy)
+        if self.when in self.lessons and len(untaught := self.beyond_lessons):
+            what = f"This class's hours of teaching stop before {quoted(untaught.index)}."
+            raise refusal(what, remedy)
         return self.lessons[self.lessons["skill"].isin(self.tested_skills)]
 
     def linked(self, questions: list[str]) -> set[str]:

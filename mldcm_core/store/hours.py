@@ -7,17 +7,14 @@ import pandas as pd
 from mldcm_core.data.lessons import checked_lessons
 from mldcm_core.data.problems import Findings
 from mldcm_core.importers.hours import hours_table
-from mldcm_core.store import quizzes
 from mldcm_core.store.gradebook import Gradebook, refusal
 
 
 def grid(book: Gradebook) -> pd.DataFrame:
-    """Hours by day and skill, earliest first. With no lessons yet, zeros on each quiz's day."""
+    """Hours by day and skill, earliest first. Each quiz that they do not reach gets zeros."""
+    table = pd.DataFrame(index=book.beyond_lessons.unique())
     if book.when in book.lessons and len(book.lessons):
-        table = book.lessons.pivot_table("hours", book.when, "skill", "sum")
-    else:
-        days = quizzes.summary(book)["when"]
-        table = pd.DataFrame(index=(days.dt.normalize() if book.when == "date" else days).unique())
+        table = pd.concat([book.lessons.pivot_table("hours", book.when, "skill", "sum"), table])
     return table.reindex(columns=book.skills).astype(float).fillna(0).rename_axis(book.when)
 
 

@@ -48,11 +48,13 @@ def need_answers(why: str) -> Gradebook:
     return book
 
 
-def when_column(book: Gradebook) -> Any:
+def when_column(book: Gradebook, required: bool = True) -> Any:
     """A grid's column for the class's dates or times."""
     if book.when == "date":
-        return st.column_config.DateColumn("Date", format="D MMM YYYY", required=True, width=110)
-    return st.column_config.NumberColumn("Time", required=True, width=80)
+        return st.column_config.DateColumn(
+            "Date", format="D MMM YYYY", required=required, width=110
+        )
+    return st.column_config.NumberColumn("Time", required=required, width=80)
 
 
 def credit_rule(book: Gradebook) -> str:

@@ -56,7 +56,8 @@ def _type_in(book: Gradebook) -> partial[Gradebook] | None:
             placeholder="",
             height=min(len(grid) + 2, 10) * 33 + 3,
             row_height=33,
-            column_config={book.when: controls.when_column(book), **config},
+            # The editor would silently drop a new row that lacks a required cell.
+            column_config={book.when: controls.when_column(book, required=False), **config},
         )
         with st.container(horizontal=True, vertical_alignment="center"):
             saving = st.form_submit_button("Save hours")

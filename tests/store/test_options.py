@@ -59,6 +59,14 @@ def test_hours_follow_their_skills(book):
     assert set(with_hours(book).classroom.lessons["skill"]) == set(book.skills)
 
 
+def test_a_new_quiz_waits_for_its_hours(book):
+    earlier = hours.use_grid(book, hours.grid(book)[:-1] + 2)
+    with pytest.raises(InputError, match='stop before "Quiz 6"'):
+        _ = earlier.classroom
+    assert list(hours.grid(earlier).sum(axis=1)) == [8] * 5 + [0]
+    assert hours.use_grid(earlier, hours.grid(earlier)).classroom.lessons["hours"].sum() == 40
+
+
 def test_a_grid_that_cannot_be_used_is_refused(book):
     grid = hours.grid(book)
     undated = (grid + 1).set_axis([pd.NaT, *grid.index[1:]])
