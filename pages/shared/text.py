@@ -2,9 +2,8 @@
 
 import re
 
-import pandas as pd
-
 from mldcm_core.results.cuts import whole_percent
+from mldcm_core.results.words import day as day
 
 PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds addresses, :emoji: and arrows even in escaped text, unless they are interrupted.
@@ -32,10 +31,6 @@ def listed(names: list[str], most: int = 3) -> str:
 
 def chance(value: float, cut: float = 0.0) -> str:
     return f"{whole_percent(value, cut):.0f}%"
-
-
-def day(when: pd.Timestamp | float) -> str:
-    return f"{when.day} {when:%b %Y}" if isinstance(when, pd.Timestamp) else f"time {when:.10g}"
 
 
 def about(expected: float) -> str:
