@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 from mldcm_core.errors import MldcmError
 
@@ -73,7 +74,8 @@ class Database:
                 with self._lock:
                     yield self._memory
             elif self.path and (create or self.path.exists()):
-                uri = f"{self.path.resolve().as_uri()}?mode={'rwc' if create else 'rw'}"
+                # `as_uri` would make a host of a network drive's server, which SQLite refuses.
+                uri = f"file:{quote(str(self.path.resolve()))}?mode={'rwc' if create else 'rw'}"
                 with closing(self._configured(uri)) as connection:
                     connection.execute("PRAGMA secure_delete = ON")
                     connection.execute("PRAGMA temp_store = MEMORY")
