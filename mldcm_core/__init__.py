@@ -14,6 +14,7 @@ __all__ = [
     "Cuts",
     "InputError",
     "MldcmError",
+    "Settings",
     "classify",
     "cohort",
     "current_status",

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from mldcm_core import api
+from mldcm_core.data.settings import MODELS
 from mldcm_core.study.classroom import sample_class, simulate_classroom
 
 
@@ -41,3 +42,10 @@ def small():
 @pytest.fixture(scope="session")
 def small_fit(small):
     return api.fit(small.classroom)
+
+
+@pytest.fixture(scope="session")
+def model_fits(small, small_fit):
+    others = {name: api.Settings(name) for name in MODELS if name != small_fit.settings.model}
+    fits = {name: api.fit(small.classroom, settings=chosen) for name, chosen in others.items()}
+    return {small_fit.settings.model: small_fit} | fits

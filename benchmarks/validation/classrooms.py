@@ -8,21 +8,19 @@ import pandas as pd
 from benchmarks.settings import RESULTS, show
 from benchmarks.validation.oracle import true_chances
 from mldcm_core import api
+from mldcm_core.data.settings import MODELS
 from mldcm_core.study import metrics
 from mldcm_core.study.classroom import simulate_classroom
 from mldcm_core.study.ledger import replicate
 
 LAPSE = 0.03
-CLASSES = {28: 30, 112: 10}
-QUESTIONS_A_SKILL = (4,)
+CLASSES = {28: 20, 112: 6}
 GRADEBOOK = ["latest_percent", "overall_percent", "decaying_average"]
 
 
-def one_class(students, questions, seed):
-    simulation = simulate_classroom(
-        students, 4, 6, seed, questions_a_skill=questions, lapse=LAPSE, wrong_tags=0.05
-    )
-    fit = api.fit(simulation.classroom)
+def one_class(students, model, seed):
+    simulation = simulate_classroom(students, 4, 6, seed, lapse=LAPSE, wrong_tags=0.05)
+    fit = api.fit(simulation.classroom, settings=api.Settings(model))
     calls = metrics.against_truth(fit, simulation).merge(true_chances(simulation, LAPSE))
     calls["latest_percent"] = calls["n_correct"] / calls["n_questions"]
     record = calls.groupby(["student", "skill"])
@@ -34,6 +32,8 @@ def one_class(students, questions, seed):
     latest = calls.drop_duplicates(["student", "skill"], keep="last")
     return {
         "converged": fit.diagnostics.converged,
+        "seconds": fit.diagnostics.seconds,
+        "brier": metrics.brier(calls["p_mastery"], calls["mastered"]),
         "bins": metrics.calibration_bins(calls["p_mastery"], calls["mastered"]),
         "latest": latest[["mastered", "p_mastery", "p_curve", "p_true", *GRADEBOOK]].to_dict(
             "list"
@@ -47,7 +47,8 @@ def compare(classes):
     def wrong(rule, cut):
         return metrics.wrong_share(latest[rule] >= cut - 1e-9, latest["mastered"])
 
-    row = {"classes": len(classes), "converged": classes["converged"].mean()}
+    row = {"classes": len(classes), **classes[["converged", "brier"]].mean()}
+    row["seconds"] = classes["seconds"].median()
     row |= {rule: wrong(rule, 0.5) for rule in ("p_mastery", "p_curve", "p_true")}
     row |= {f"{rule} at 80%": wrong(rule, 0.8) for rule in GRADEBOOK}
     cuts = np.linspace(0, 1, 201)
@@ -67,10 +68,10 @@ def compare(classes):
 
 def main(first_seed=2000):
     cases = [
-        {"students": students, "questions": questions, "seed": first_seed + number}
-        for (students, count), questions in product(CLASSES.items(), QUESTIONS_A_SKILL)
+        {"students": students, "model": model, "seed": first_seed + number}
+        for (students, count), model in product(CLASSES.items(), MODELS)
         for number in range(count)
     ]
     classes = replicate(RESULTS / "classrooms.jsonl", cases, one_class)
-    table = classes.groupby(["students", "questions"]).apply(compare)
+    table = classes.groupby(["students", "model"]).apply(compare)
     show("Wrong calls at each skill's latest sitting", table.T, 4)

@@ -13,19 +13,20 @@ from mldcm_core.data.build import build_classroom
 from mldcm_core.inference.calibration import read_calibration
 from mldcm_core.inference.diagnostics import r_hat_and_ess
 from mldcm_core.study.ledger import replicate
-from mldcm_core.study.paper import ITEMS, simulate_paper
+from mldcm_core.study.paper import simulate_paper
 
 
 def compare(students, iterations):
     simulation = simulate_paper(students, 3, seed=6000)
-    skills = simulation.skill_map[simulation.skill_map["item"].isin(ITEMS[:12])]
-    answers = simulation.answers[simulation.answers["item"].isin(ITEMS[:12])]
+    skills = simulation.skill_map[:12]
+    items = list(skills["item"])
+    answers = simulation.answers[simulation.answers["item"].isin(items)]
     fit = api.fit(build_classroom(answers, skills))
     calibration = read_calibration(fit.calibration)
     course, shared = calibration.course, calibration.shared
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, f"{name}.csv") for name in ("answers", "skills", "draws", "mastery")]
-        scaled = (answers["time"] - course.centre[0]) / course.scale[0]
+        scaled = course.timeline.at(0, answers["time"])
         answers.assign(time=scaled).to_csv(files[0], index=False)
         skills.to_csv(files[1], index=False)
         script = Path(__file__).with_name("matching.R")
@@ -39,7 +40,7 @@ def compare(students, iterations):
         for column, entry in zip(
             (1, 4) if len(needs) == 1 else (1, 2, 3, 4), entries, strict=False
         ):
-            ours[f"logits[{ITEMS.index(item) + 1},{column}]"] = shared.logits[:, entry]
+            ours[f"logits[{items.index(item) + 1},{column}]"] = shared.logits[:, entry]
     both = [np.array(list(ours.values())), theirs[list(ours)].to_numpy().T]
     ess = [r_hat_and_ess(draws.reshape(len(draws), 2, -1))[1] for draws in both]
     apart = np.abs(both[0].mean(axis=1) - both[1].mean(axis=1)) / both[0].std(axis=1)

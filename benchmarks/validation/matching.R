@@ -40,7 +40,8 @@ model <- "model {
 
   typical[1] ~ dgamma(2, 2 / 3)
   typical[2] ~ dgamma(2, 2)
-  for (j in 1:2) { rho[j] ~ dbeta(2, 2) }
+  for (j in 1:3) { rho[j] ~ dbeta(2, 2) }
+  fan <- 2 * rho[3] - 1
   for (a in 1:D) {
     departure[a] ~ dnorm(0, 1 / 0.3^2)
     sd[a] <- typical[kind[a]] * exp(departure[a])
@@ -57,7 +58,11 @@ model <- "model {
     class[a] ~ dnorm(0, ifelse(a <= K, 1 / 4, 1))
     gamma[a] <- class[a] * sqrt(1 + sd[place[a] + 1]^2 / 1.7^2)
   }
-  rows <- tilt %*% bartlett
+  for (k in 1:K) {
+    fanned[k, 1:D] <- tilt[k, ]
+    fanned[K + k, 1:D] <- fan * tilt[k, ] + sqrt(1 - fan^2) * tilt[K + k, ]
+  }
+  rows <- fanned %*% bartlett
   G <- root %*% t(root)
 
   for (n in 1:N) {

@@ -1,6 +1,6 @@
 """Agreement with what other programs have published for public data."""
 
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 import pandas as pd
@@ -14,15 +14,25 @@ from mldcm_core.study.ledger import replicate
 
 TDCM01 = [0.190, 0.370, 0.317, 0.491, 0.392, 0.579, 0.242, 0.693]
 """From the TDCM package's vignette: skills 1 to 4, each at the first test and the second."""
+TDCM04 = {
+    "control": [0.307, 0.438, 0.402, 0.500, 0.224, 0.619, 0.424, 0.737],
+    "treatment": [0.301, 0.626, 0.382, 0.737, 0.204, 0.698, 0.448, 0.712],
+}
+CASES = [("ecpe", "growth"), ("dtmr", "growth"), ("tdcm01", "growth")]
+CASES += [("tdcm01", "transition"), ("tdcm04", "transition")]
 
 
-def compare(name):
+def compare(name, model):
     answers, skills, folder = data_set(name)
-    fit = api.fit(build_classroom(answers, skills))
+    settings = api.Settings(model, groups=name == "tdcm04")
+    fit = api.fit(build_classroom(answers, skills), settings=settings)
     record = {"converged": fit.diagnostics.converged, "ours": list(api.cohort(fit)["rate"])}
     names = fit.classroom.skills
     if name == "tdcm01":
         return record | {"theirs": TDCM01}
+    if name == "tdcm04":
+        ours = api.groups(fit).sort_values(["group", "skill", "assessment"])["rate"]
+        return record | {"ours": list(ours), "theirs": [*chain(*TDCM04.values())]}
     if name == "ecpe":
         classes = pd.read_csv(folder / "reference_classes_mplus.csv")
         terms = pd.read_csv(folder / "reference_items_mplus.csv")
@@ -75,7 +85,7 @@ def best_possible(answers, terms, profiles, folder):
 
 
 def main():
-    cases = [{"name": name} for name in ("ecpe", "tdcm01", "dtmr")]
+    cases = [{"name": name, "model": model} for name, model in CASES]
     for _, row in replicate(RESULTS / "programs.jsonl", cases, compare).iterrows():
         rates = pd.DataFrame({side: row.pop(side) for side in ("ours", "theirs")})
         show(

@@ -17,7 +17,7 @@ from mldcm_core.data.build import build_classroom
 from mldcm_core.inference.calibration import read_calibration
 from mldcm_core.inference.coding import encode
 from mldcm_core.inference.layout import lay_out
-from mldcm_core.model.longitudinal import model
+from mldcm_core.model.longitudinal import prior
 from mldcm_core.study import metrics
 from mldcm_core.study.ledger import replicate
 
@@ -34,7 +34,8 @@ def blank():
     answers = rows.assign(assessment=rows["time"], score=0)
     coded = encode(build_classroom(answers, TAGS))
     layout = lay_out(coded)
-    return answers, coded, layout, jax.jit(lambda key: handlers.seed(model, key)(layout.design))
+    draw = jax.jit(lambda key: handlers.seed(prior, key)(coded.course.variant, layout.design))
+    return answers, coded, layout, draw
 
 
 def watched(logits, gamma, covariance, entries):
@@ -54,18 +55,19 @@ def watched(logits, gamma, covariance, entries):
 
 def one_run(seed):
     answers, coded, layout, draw = blank()
-    logits, growth = jax.tree.map(np.asarray, draw(jax.random.key(seed)))
+    (logits, *_), population, _, lines = jax.tree.map(np.asarray, draw(jax.random.key(seed)))
     rng, course, rows = np.random.default_rng(seed), coded.course, coded.rows
-    level, slope = growth.lines[:, layout.seats].reshape(2, 2, -1, 1)
+    level, slope = lines[:, layout.seats].reshape(2, 2, -1, 1)
     mastered = rng.random((2, 24, 3)) < expit(level + slope * np.array([-1, 0, 1]))
     held, needs = mastered[:, rows["student"], rows["assessment"]].T, course.needs[rows["question"]]
     pattern = ((held & needs) << (needs.cumsum(axis=1) - needs)).sum(axis=1)
     right = rng.random(len(rows)) < expit(logits[course.entries[rows["question"], pattern]])
     fit = api.fit(build_classroom(answers.assign(score=right * 1), TAGS), seed)
 
-    root = growth.root.shared
-    truths = watched(logits, growth.gamma, root @ root.T, course.entries)
-    draws = watched(*read_calibration(fit.calibration).shared, course.entries)
+    root = population.root.shared
+    truths = watched(logits, population.gamma, root @ root.T, course.entries)
+    shared = read_calibration(fit.calibration).shared
+    draws = watched(shared.logits, shared.gamma, shared.covariance, course.entries)
     thinned = np.linspace(0, len(draws["gamma0"]) - 1, RANKS - 1).astype(int)
     return {name: int((draws[name][thinned] < truth).sum()) for name, truth in truths.items()} | {
         "converged": fit.diagnostics.converged,

@@ -8,20 +8,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mldcm_core.cli.arguments import Commands, add_command, whole_number
+from mldcm_core.cli.modelling import add_model_options, progress_bar, settings_of
 from mldcm_core.cli.reading import add_reading_options, read_classroom
+from mldcm_core.data.settings import DEFAULTS, MODELS
 from mldcm_core.inference.process import start_worker
 
 if TYPE_CHECKING:
     from mldcm_core.data.classroom import Classroom
-    from mldcm_core.inference.messages import Progress
     from mldcm_core.results.fit import Fit
 
 
 def add_fit_command(commands: Commands) -> None:
     parser = add_command(commands, "fit", "fit the model and write its results", _fit)
-    parser.add_argument("--skills", type=Path, required=True, metavar="FILE", help="the skill map")
     _add_output_options(parser)
-    parser.add_argument("--seed", type=whole_number(0), default=0, metavar="N", help="default: 0")
+    parser.add_argument(
+        "--model", type=str.lower, choices=MODELS, default=DEFAULTS.model, help="default: growth"
+    )
+    add_model_options(parser)
     parser.add_argument(
         "--calibrate-on",
         type=whole_number(2),
@@ -60,9 +63,8 @@ def _fit(args: argparse.Namespace) -> None:
     from mldcm_core import api
 
     size = args.calibrate_on or api.CALIBRATE_ON
-    _run(
-        args, read_classroom(args, args.skills), partial(api.fit, seed=args.seed, calibrate_on=size)
-    )
+    work = partial(api.fit, seed=args.seed, settings=settings_of(args), calibrate_on=size)
+    _run(args, read_classroom(args, args.skills), work)
 
 
 def _score(args: argparse.Namespace) -> None:
@@ -75,22 +77,12 @@ def _score(args: argparse.Namespace) -> None:
 
 
 def _run(args: argparse.Namespace, classroom: "Classroom", work: Callable[..., "Fit"]) -> None:
-    from tqdm import tqdm
-
     from mldcm_core import api
 
     # A bad cut or folder should be found before the wait, not after it.
     cuts = api.Cuts(args.cut)
     args.out.mkdir(parents=True, exist_ok=True)
-    for note in classroom.notes:
-        print(f"Note: {note}", file=sys.stderr)
-    layout = "{desc:<22} {percentage:3.0f}% |{bar}| {elapsed}"
-    with tqdm(total=1.0, bar_format=layout, leave=False, disable=None) as bar:
-
-        def show(progress: "Progress") -> None:
-            bar.n = progress.fraction
-            bar.set_description_str(progress.stage)
-
+    with progress_bar(classroom) as show:
         fit = work(classroom, progress=show)
     api.write(fit, args.out, cuts, predictions=args.predictions)
     report = fit.diagnostics

@@ -6,6 +6,8 @@ from functools import cached_property
 
 import pandas as pd
 
+from mldcm_core.data.scoring import part_marks
+
 EPOCH = pd.Timestamp("1970-01-01")
 
 
@@ -57,7 +59,9 @@ class Classroom:
         """A hash of all that a fit depends on, whatever the order of the rows."""
         digest = hashlib.sha256()
         counted = self.answers[["student", "assessment", "time", "question", "correct"]]
-        for table in (counted, self.tags):
+        if (marks := part_marks(self.answers)).any():
+            counted = counted.assign(mark=marks)
+        for table in (counted, self.tags, *([] if self.lessons is None else [self.lessons])):
             rows = pd.util.hash_pandas_object(table, index=False)
             digest.update(rows.sort_values().to_numpy().tobytes())
         return digest.hexdigest()

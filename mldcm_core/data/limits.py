@@ -9,6 +9,8 @@ MAX_SKILLS = 60
 MAX_SKILLS_ON_QUESTION = 5
 MAX_CONNECTED_SKILLS = 12
 """Within one assessment, joined by its questions on several skills."""
+MAX_CHAINED_SKILLS = 8
+"""For the transition model: joined by questions on several skills anywhere in the course."""
 SMALLEST_GROUP = 10
 """A group with fewer students is neither a predictor nor shown in a comparison."""
 

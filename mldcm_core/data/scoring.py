@@ -8,6 +8,9 @@ from mldcm_core.data.problems import Findings, counted
 from mldcm_core.data.text import combine
 
 _ROUNDING = 1e-6
+_MARK_EDGES = (0.3, 0.5, 0.7)
+"""Shares of a question's points. They keep apart every score of a question worth up to five."""
+MARKS = len(_MARK_EDGES) + 1
 
 
 def known_maxima(table: pd.DataFrame) -> NDArray[np.float64]:
@@ -60,3 +63,13 @@ def right_or_wrong(
             f"An answer counts as right with {needed}."
         )
     return np.where(np.isnan(score), np.nan, score >= credit * maximum - _ROUNDING)
+
+
+def part_marks(answers: pd.DataFrame) -> NDArray[np.int8]:
+    """From 1 for nearly right to `MARKS` for barely any points; 0 for right, no points or empty."""
+    score, maximum = answers["score"].to_numpy(), answers["max_score"].to_numpy()
+    partial = (answers["correct"].to_numpy() == 0) & (score > 0)
+    marks = np.zeros(len(answers), np.int8)
+    shares = score[partial] / maximum[partial] + _ROUNDING
+    marks[partial] = MARKS - np.searchsorted(_MARK_EDGES, shares)
+    return marks

@@ -12,7 +12,7 @@ from mldcm_core.inference.calibration import Calibration
 from mldcm_core.inference.coding import Coded
 from mldcm_core.inference.course import Course
 from mldcm_core.inference.layout import Layout
-from mldcm_core.inference.messages import Checks, Students
+from mldcm_core.inference.messages import Checks, Register, Students
 from mldcm_core.results.curves import Curves
 from mldcm_core.results.fit import Diagnostics, Fit
 
@@ -24,24 +24,27 @@ class StudentResults:
     cells: pd.DataFrame
     p_correct: NDArray[np.float32]
     mastery_bits: NDArray[np.uint8]
-    lines: NDArray[np.float16]
-    """`[level or slope, skill, student, draw]`"""
+    terms: NDArray[np.float16]
+    knots: NDArray[np.float32]
+    """As `Curves` has them."""
     max_mc_error: float
 
 
-def unpad(students: Students, layout: Layout, course: Course) -> StudentResults:
+def unpad(students: Students, layout: Layout, register: Register, course: Course) -> StudentResults:
     chances = {
         name: getattr(students.chances, name)[layout.cells["cell"]].clip(0, 1)
         for name in ("p_mastery", "p_before", "p_curve")
     }
-    lines = students.lines.reshape(2, -1, *students.lines.shape[1:])
-    lines = lines[:, : len(course.skills)].take(layout.seats, axis=2)
-    lines[1, ~course.grows] = 0
+    skills = len(course.skills)
+    terms = students.terms.reshape(-1, course.padded_skills, *students.terms.shape[1:])
+    terms = terms[:, :skills].take(layout.seats, axis=2)
+    terms[1, ~course.grows] = 0
     return StudentResults(
         cells=layout.cells.drop(columns="cell").assign(**chances),
         p_correct=students.chances.p_correct[layout.slots],
         mastery_bits=students.mastery_bits[:, layout.seats],
-        lines=lines,
+        terms=terms,
+        knots=register.knots[:, :skills, layout.seats],
         max_mc_error=float(students.chances.mc_error[layout.answered["cell"]].max(initial=0)),
     )
 
@@ -52,9 +55,9 @@ def assemble(
     results: StudentResults,
     calibration: Calibration,
     diagnostics: Diagnostics,
-    later_by: float = 0.0,
+    delays: NDArray[np.float64],
 ) -> Fit:
-    """`later_by` is how long after the calibration's course this class's began."""
+    """`delays` are how long after the calibration's course each student's began."""
     course = coded.course
     skills = pd.Index(course.skills)
     shown = skills.get_indexer(classroom.skills)
@@ -70,20 +73,21 @@ def assemble(
         skill=skills[coded.occasions["skill"]],
         assessment=coded.assessments[coded.occasions["assessment"]],
     )
-    level, slope = results.lines[:, shown[:, None], roster]
-    bits = results.mastery_bits[:, roster]
-    level[:, roster < 0] = slope[:, roster < 0] = bits[:, roster < 0] = 0
+    terms, knots = (part[:, shown[:, None], roster] for part in (results.terms, results.knots))
+    bits, delays = results.mastery_bits[:, roster], np.append(delays, np.median(delays))[roster]
+    terms[:, :, roster < 0] = knots[:, :, roster < 0] = bits[:, roster < 0] = 0
     return Fit(
         classroom=classroom,
         sittings=sittings,
         p_correct=results.p_correct,
         occasions=occasions,
         mastery_bits=bits,
-        curves=Curves(level, slope, course.centre[shown] + later_by, course.scale[shown]),
+        curves=Curves(terms, knots, course.timeline.of(shown), delays),
         chances=_chances(calibration, classroom),
         parameters=calibration.parameters,
         correlations=_correlations(calibration, classroom),
         diagnostics=diagnostics,
+        settings=course.settings,
     )
 
 
@@ -103,21 +107,33 @@ def diagnose(
 
 
 def _chances(calibration: Calibration, classroom: Classroom) -> pd.DataFrame:
-    entries = calibration.course.entries
-    question, pattern = np.nonzero(entries >= 0)
-    draws = 0.5 + 0.5 * np.tanh(calibration.shared.logits[:, entries[question, pattern]].T / 2)
-    mean, _, low, high = parameters.describe_draws(draws.astype(float)).T
-    names = pd.Index(calibration.course.questions)[question]
+    course, shared = calibration.course, calibration.shared
+    question, pattern = np.nonzero(course.entries >= 0)
+    logits = shared.logits[:, course.entries[question, pattern]]
+    mean, _, low, high = parameters.describe_draws(_logistic(logits.T.astype(float))).T
+    names = pd.Index(course.questions)[question]
     table = pd.DataFrame({"question": names, "pattern": pattern, "p_right": mean})
     table = table.assign(low=low, high=high)
+    at_least = _logistic(
+        logits[:, None] + shared.widths.cumsum(axis=1)[..., course.places[question]]
+    )
+    for mark, chance in enumerate(np.diff(at_least.mean(axis=0), axis=0, prepend=mean[None]), 1):
+        table[f"p_mark{mark}"] = chance
     return table[names.isin(classroom.tags["question"])].reset_index(drop=True)
+
+
+def _logistic(logits: NDArray[np.floating]) -> NDArray[np.floating]:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
 def _correlations(calibration: Calibration, classroom: Classroom) -> pd.DataFrame:
     course = calibration.course
-    _, covariance = parameters.on_users_scale(calibration.shared, course.reporting)
-    names = pd.Index(parameters.effect_names(course.skills, course.growing))
-    shown = np.flatnonzero(names.isin(parameters.effect_names(classroom.skills, classroom.skills)))
+    covariance = parameters.covariance_of(calibration.shared, course.reporting)
+    effects = parameters.effects_of(course.skills, course.reporting)
+    names = pd.Index([f"{kind}:{skill}" for kind, skill in effects])
+    # Other models assume how skills go together, and that must not be shown as a finding.
+    free = course.variant.model == "growth"
+    shown = np.flatnonzero([free and skill in classroom.skills for _, skill in effects])
     a, b = (shown[side] for side in np.triu_indices(len(shown), 1))
     spread = np.sqrt(np.diagonal(covariance, axis1=1, axis2=2))
     draws = covariance[:, a, b] / (spread[:, a] * spread[:, b])

@@ -1,29 +1,32 @@
 """`calibration.mldcm`: all that scoring needs, and nothing of any student.
 
-The file is a NumPy `.npz` archive without pickles. `header` is UTF-8 JSON; `logits`, `gamma` and
-`covariance` (its lower triangle, row by row) have one row for each draw.
+The file is a NumPy `.npz` archive without pickles. `header` is UTF-8 JSON. The other members are
+those of `Shared`, without padding, and `covariance` as its lower triangle, row by row.
 """
 
 import json
 import zipfile
 import zlib
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from io import BytesIO
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mldcm_core.data.settings import Settings
+from mldcm_core.data.timeline import Timeline
 from mldcm_core.errors import InputError, Problem
 from mldcm_core.inference.course import Course
 from mldcm_core.inference.messages import Checks, Shared
 
-FORMAT = 1
+FORMAT = 2
 _DRAWS_STEP = 64
 """Scoring takes the draws in whole batches, one for each chain."""
 _MOST_BYTES = 200_000_000
-_CALENDAR = ("first", "centre", "scale", "grows")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +56,13 @@ def write_calibration(calibration: Calibration) -> bytes:
     course, shared = calibration.course, calibration.shared
     header = {
         "format": FORMAT,
-        "model": "growth",
+        "settings": asdict(course.settings),
         "skills": course.skills,
         "questions": course.questions,
-        **{name: getattr(course, name).tolist() for name in _CALENDAR},
+        **{name: values.tolist() for name, values in asdict(course.timeline).items()},
+        **{name: getattr(course, name).tolist() for name in ("first", "grows", "earned")},
+        "remembers": course.remembers,
+        "groups": course.groups,
         "dated": calibration.dated,
         "assessments": calibration.assessments,
         "first_asked": calibration.first_asked.tolist(),
@@ -65,15 +71,9 @@ def write_calibration(calibration: Calibration) -> bytes:
         "seed": calibration.seed,
         "versions": calibration.versions,
     }
-    entries, effects = _unpadded(course)
+    arrays = {name: getattr(shared, name)[:, *at] for name, (_, at) in _places(course).items()}
     file = BytesIO()
-    np.savez(
-        file,
-        header=np.frombuffer(json.dumps(header).encode(), np.uint8),
-        logits=shared.logits[:, entries],
-        gamma=shared.gamma[:, effects],
-        covariance=shared.covariance[:, *effects[np.array(np.tril_indices(len(effects)))]],
-    )
+    np.savez(file, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
     return file.getvalue()
 
 
@@ -84,35 +84,44 @@ def read_calibration(data: bytes) -> Calibration:
                 raise ValueError("too large")
         with np.load(BytesIO(data), allow_pickle=False) as arrays:
             header = json.loads(arrays["header"].tobytes())
-            if header["format"] > FORMAT or header["model"] != "growth":
+            if header["format"] > FORMAT:
                 what = "This calibration was made by a newer mldcm."
                 raise InputError([Problem(what, "Update mldcm to use it.")])
-            return _calibration(header, Shared(*(arrays[name] for name in Shared._fields)))
+            return _calibration(_format_1(header) if header["format"] == 1 else header, arrays)
     except (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         what = "This is not a calibration file, or it is damaged."
         remedy = "Use the calibration.mldcm that a fit wrote."
         raise InputError([Problem(what, remedy)]) from error
 
 
-def _calibration(header: dict, stored: Shared) -> Calibration:
+def _format_1(header: dict) -> dict:
+    """It had the growth model alone, on the calendar, with answers right or wrong."""
+    calendar = {"lessons": [], "hours": [[]] * len(header["skills"])}
+    plain = {"settings": {"partial_credit": False}, "earned": [], "remembers": False, "groups": []}
+    return header | calendar | plain
+
+
+def _calibration(header: dict, stored: Mapping[str, NDArray]) -> Calibration:
     course = Course(
         skills=header["skills"],
         questions={question: tuple(skills) for question, skills in header["questions"].items()},
-        **{name: np.array(header[name]) for name in _CALENDAR},
+        timeline=Timeline(*(np.array(header[field.name], float) for field in fields(Timeline))),
+        first=np.array(header["first"]),
+        grows=np.array(header["grows"]),
+        settings=Settings(**header["settings"]),
+        earned=np.array(header["earned"], bool).reshape(-1, len(header["questions"])),
+        remembers=header["remembers"],
+        groups=header["groups"],
     )
-    entries, effects = _unpadded(course)
-    draws, size = len(stored.gamma), 2 * course.padded_skills
-    if not draws or draws % _DRAWS_STEP or not all(np.isfinite(part).all() for part in stored):
+    if not (draws := len(stored["gamma"])) or draws % _DRAWS_STEP:
         raise ValueError("unusable draws")
-    shared = Shared(
-        np.zeros((draws, sum(patterns * count for patterns, _, count in course.groups)), "f4"),
-        np.zeros((draws, size), "f4"),
-        np.zeros((draws, size, size), "f4"),
-    )
-    shared.logits[:, entries] = stored.logits
-    shared.gamma[:, effects] = stored.gamma
-    rows, columns = effects[np.array(np.tril_indices(len(effects)))]
-    shared.covariance[:, rows, columns] = shared.covariance[:, columns, rows] = stored.covariance
+    parts = {}
+    for name, (shape, at) in _places(course).items():
+        parts[name] = np.ones((draws, *shape), "f4") * (name == "widths")
+        if parts[name].size:
+            parts[name][:, *at] = np.asarray_chkfinite(stored[name])
+    parts["covariance"] += np.tril(parts["covariance"], -1).swapaxes(1, 2)
+    shared = Shared(**parts)
     return Calibration(
         course=course,
         shared=shared,
@@ -126,9 +135,19 @@ def _calibration(header: dict, stored: Shared) -> Calibration:
     )
 
 
-def _unpadded(course: Course) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
-    """The places of real entries and effects. The file has no padding, so buckets may change."""
-    skills = np.arange(len(course.skills))
-    return course.entries[course.entries >= 0], np.concatenate(
-        [skills, skills + course.padded_skills]
-    )
+def _places(course: Course) -> dict[str, tuple[tuple[int, ...], tuple[Any, ...]]]:
+    """For each part of a draw, its padded shape and the index of what is real in it.
+
+    The file has no padding, so that buckets may change.
+    """
+    kinds, questions = course.variant.effects, sum(padded for *_, padded in course.kinds)
+    size, every = kinds * course.padded_skills, slice(None)
+    effects = np.arange(size).reshape(kinds, -1)[:, : len(course.skills)].ravel()
+    return {
+        "logits": ((course.padded_entries,), (course.entries[course.entries >= 0],)),
+        "widths": ((course.marks, questions), (every, course.places)),
+        "memory": ((2 * course.remembers,), (every,)),
+        "gamma": ((size,), (effects,)),
+        "offsets": ((size, len(course.groups)), (effects, every)),
+        "covariance": ((size, size), tuple(effects[np.array(np.tril_indices(len(effects)))])),
+    }

@@ -6,6 +6,8 @@ import numpy as np
 from jaxtyping import Bool, Float, Int, UInt32
 from numpy.typing import NDArray
 
+from mldcm_core.model.design import Answering
+
 CHAINS = 2
 MAX_TREE_DEPTH = 9
 CHUNK = 16
@@ -34,12 +36,13 @@ class Steps(NamedTuple):
 
 
 class Held(NamedTuple):
-    """Draws of the shared parameters, under which a student's lines are gamma + root · z."""
+    """Draws of the shared parameters, under which effects are gamma + offsets + root · z."""
 
-    logits: Float[Any, "draw entry"]
+    answering: Answering
     gamma: Float[Any, "draw effect"]
-    root: Float[Any, "draw effect effect"]
-    scale: Float[Any, "draw effect 1"]
+    offsets: Float[Any, "draw effect group"]
+    root: Float[Any, "draw effect width"]
+    scale: Float[Any, "draw width 1"]
     """About how wide the posterior of z is."""
     transitions: Int[Any, " draw"]
     """How many it takes the students to catch up with the draw."""
@@ -48,7 +51,7 @@ class Held(NamedTuple):
 class Walkers(NamedTuple):
     """One chain for each student."""
 
-    z: Float[Any, "effect student"]
+    z: Float[Any, "width student"]
     step_size: Float[Any, " student"]
     stream: UInt32[Any, " student"]
     steps: UInt32[Any, ""]
@@ -60,10 +63,10 @@ class Summary(NamedTuple):
     p_mastery: Float[Any, " cell"]
     p_curve: Float[Any, " cell"]
     weight: Float[Any, " cell"]
-    weighted_curve: Float[Any, " cell"]
+    weighted_before: Float[Any, " cell"]
     p_correct: Float[Any, " slot"]
     mastered: Bool[Any, "draw cell"]
-    lines: Float[Any, "draw effect student"]
+    terms: Float[Any, "draw term*skill student"]
 
 
 def key_from(rng: np.random.Generator) -> NDArray[np.uint32]:

@@ -1,4 +1,4 @@
-"""Students' lines with the shared parameters held at given draws: Hamiltonian Monte Carlo for each.
+"""Students' effects with the shared parameters held at given draws, by Hamiltonian Monte Carlo.
 
 Given the shared parameters students are independent, so each has a step size, an accept-or-reject
 and a random stream of their own, and nothing about one can reach another.
@@ -12,42 +12,44 @@ from jax import Array
 from jaxtyping import Float, Int, UInt32
 
 from mldcm_core.inference.chain import Held, Summary, Walkers
-from mldcm_core.inference.posterior import summarise
-from mldcm_core.model.design import Tiles
-from mldcm_core.model.growth import mastery_logits
-from mldcm_core.model.mastery import sum_out
-from mldcm_core.model.measurement import profile_evidence
+from mldcm_core.inference.posterior import summarise, summary_of
+from mldcm_core.model.design import Answering, Design, Variant
+from mldcm_core.model.longitudinal import STRUCTURES
+from mldcm_core.model.measurement import outcomes, profile_evidence
 
 _LEAPFROGS = 5
 _TARGET_ACCEPTANCE = 0.8
 
 
 class _Point(NamedTuple):
-    z: Float[Array, "effect student"]
+    z: Float[Array, "width student"]
     potential: Float[Array, " student"]
-    gradient: Float[Array, "effect student"]
+    gradient: Float[Array, "width student"]
 
 
 def advance(
-    groups: tuple[Tiles, ...],
+    variant: Variant,
+    design: Design,
     held: Held,
     walkers: Walkers,
     gain: Float[Array, ""],
     key: UInt32[Array, " 2"],
 ) -> tuple[Walkers, Summary]:
-    """One draw of every student's lines under each held draw."""
+    """One draw of every student's effects under each held draw."""
 
     def under(walkers: Walkers, draw: Held) -> tuple[Walkers, Array]:
-        evidence = [profile_evidence(draw.logits, tiles) for tiles in groups]
+        table = outcomes(draw.answering, design)
+        evidence = [profile_evidence(table, tiles) for tiles in design.tiles]
+        typical = draw.gamma[:, None] + draw.offsets @ design.members
 
-        def lines_at(z: Array) -> Array:
-            return draw.gamma[:, None] + draw.root @ z
+        def effects_at(z: Array) -> Array:
+            return typical + draw.root @ z
 
         def potential(z: Array) -> tuple[Array, Array]:
-            lanes = groups[0].time.shape[-1]
-            each = (0.5 * (z**2).sum(axis=0)).reshape(-1, lanes)
-            for tiles, seen in zip(groups, evidence, strict=True):
-                each = each.at[tiles.page].add(-sum_out(seen, mastery_logits(lines_at(z), tiles)))
+            each = (0.5 * (z**2).sum(axis=0)).reshape(design.seated.shape)
+            for tiles, seen in zip(design.tiles, evidence, strict=True):
+                ratio, page = STRUCTURES[variant.model].log_ratio(seen, effects_at(z), tiles)
+                each = each.at[page].add(-ratio)
             return each.sum(), each.ravel()
 
         def point_at(z: Array) -> _Point:
@@ -76,10 +78,13 @@ def advance(
         _, walkers = jax.lax.fori_loop(
             0, draw.transitions, transition, (point_at(walkers.z), walkers)
         )
-        return walkers, lines_at(walkers.z)
+        return walkers, effects_at(walkers.z)
 
-    walkers, lines = jax.lax.scan(under, walkers, held)
-    return walkers, summarise(groups, held.logits, lines, key)
+    def one_draw(draw: tuple[Answering, Array], key: Array) -> tuple[Summary, None]:
+        return summary_of(variant, design, *draw, key), None
+
+    walkers, effects = jax.lax.scan(under, walkers, held)
+    return walkers, summarise(one_draw, (held.answering, effects), key)[0]
 
 
 def _noise(

@@ -14,9 +14,8 @@ from mldcm_core.inference.assembly import assemble, diagnose, unpad
 from mldcm_core.inference.calibration import Calibration, read_calibration, write_calibration
 from mldcm_core.inference.coding import Coded, encode
 from mldcm_core.inference.layout import lay_out, register_of
-from mldcm_core.inference.messages import Ask, FitTask, Fitted
+from mldcm_core.inference.messages import Ask, FitTask, Fitted, WarmTask
 from mldcm_core.inference.scoring import score_students
-from mldcm_core.model.design import Design
 from mldcm_core.results.fit import Fit
 
 CALIBRATE_ON = 5_000
@@ -25,17 +24,18 @@ CALIBRATE_ON = 5_000
 
 def fit(classroom: Classroom, settings: Settings, seed: int, calibrate_on: int, ask: Ask) -> Fit:
     started = time.perf_counter()
-    coded = encode(classroom)
+    coded = encode(classroom, settings)
+    on_time = np.zeros(len(coded.students))
     sample = _sample(coded, calibrate_on, seed)
     layout = lay_out(sample)
     task = FitTask(layout.design, register_of(layout, sample), coded.course.reporting, seed)
     fitted: Fitted = ask(task, 0.0, 0.98 if sample is coded else 0.6)
     calibration = _calibration(classroom, coded, fitted, seed)
     if sample is coded:
-        results = unpad(fitted.students, layout, coded.course)
+        results = unpad(fitted.students, layout, task.register, coded.course)
         method, notes = "full", []
     else:
-        results = score_students(coded, calibration, np.zeros(len(coded.students)), ask, 0.6)
+        results = score_students(coded, calibration, on_time, ask, 0.6)
         method, notes = (
             "sample",
             [
@@ -45,8 +45,8 @@ def fit(classroom: Classroom, settings: Settings, seed: int, calibrate_on: int, 
         )
     checks = replace(fitted.checks, max_mc_error=results.max_mc_error)
     diagnostics = diagnose(calibration, checks, method, time.perf_counter() - started, notes)
-    result = assemble(classroom, coded, results, calibration, diagnostics)
-    return replace(result, calibration=write_calibration(calibration), settings=settings)
+    result = assemble(classroom, coded, results, calibration, diagnostics, on_time)
+    return replace(result, calibration=write_calibration(calibration))
 
 
 def score(classroom: Classroom, file: bytes, course_start: float | None, ask: Ask) -> Fit:
@@ -60,12 +60,13 @@ def score(classroom: Classroom, file: bytes, course_start: float | None, ask: As
     results = score_students(coded, calibration, delays, ask, 0.0)
     checks = replace(calibration.checks, max_mc_error=results.max_mc_error)
     diagnostics = diagnose(calibration, checks, "scored", time.perf_counter() - started, [])
-    return assemble(classroom, coded, results, calibration, diagnostics, float(np.median(delays)))
+    return assemble(classroom, coded, results, calibration, diagnostics, delays)
 
 
-def design_of(classroom: Classroom) -> Design:
-    """Arrays of the shapes that fitting this class will use."""
-    return lay_out(_sample(encode(classroom), CALIBRATE_ON, 0)).design
+def warm_task(classroom: Classroom, settings: Settings) -> WarmTask:
+    """With arrays of the shapes that fitting this class will use."""
+    coded = _sample(encode(classroom, settings), CALIBRATE_ON, 0)
+    return WarmTask(coded.course.variant, lay_out(coded).design)
 
 
 def _sample(coded: Coded, size: int, seed: int) -> Coded:
@@ -79,7 +80,10 @@ def _sample(coded: Coded, size: int, seed: int) -> Coded:
 def _calibration(classroom: Classroom, coded: Coded, fitted: Fitted, seed: int) -> Calibration:
     course = coded.course
     needs = {name: [course.skills[k] for k in skills] for name, skills in course.questions.items()}
-    names = [*parameters.names(needs, course.skills, course.growing), *fitted.pooling_names]
+    names = [
+        *parameters.names(parameters.Names(needs, course.skills, course.groups), course.reporting),
+        *(name.format(*course.skills) for name in fitted.pooling_names),
+    ]
     table = pd.DataFrame(
         fitted.parameters,
         pd.Index(names, name="name"),

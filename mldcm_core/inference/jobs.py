@@ -9,7 +9,7 @@ from typing import Any
 
 from mldcm_core.data.classroom import Classroom
 from mldcm_core.data.settings import DEFAULTS, Settings
-from mldcm_core.errors import FitCancelled, FitFailed
+from mldcm_core.errors import FitCancelled, MldcmError
 from mldcm_core.inference import fitting
 from mldcm_core.inference.messages import Ask, Progress, WarmTask
 from mldcm_core.inference.process import Worker, borrowed_worker
@@ -104,8 +104,10 @@ def warm_up(classroom: Classroom | None = None, settings: Settings = DEFAULTS) -
     """Start a worker and compile for a class of this shape, without waiting for either."""
 
     def warm() -> None:
-        design = fitting.design_of(classroom) if classroom else None
-        with suppress(FitFailed), borrowed_worker() as worker:
-            worker.send(WarmTask(design))
+        # What goes wrong here goes wrong again in the fit, where somebody is listening.
+        with suppress(MldcmError):
+            task = fitting.warm_task(classroom, settings) if classroom else WarmTask()
+            with borrowed_worker() as worker:
+                worker.send(task)
 
     threading.Thread(target=warm, daemon=True).start()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from jaxtyping import Bool, Float, Int, UInt8
 from numpy import ndarray
 
-from mldcm_core.model.design import Design
+from mldcm_core.model.design import Answering, Design, Variant
 
 Ask = Callable[[object, float, float], Any]
 """Have the worker do a task, while overall progress moves from one fraction to another."""
@@ -25,12 +25,17 @@ class Register(NamedTuple):
     """The student's first sitting of the occasion, or −1 if they missed it."""
     answered: Int[ndarray, " answered"]
     """The cells with an answer, retakes included: those that get a label."""
+    knots: Float[ndarray, "knot skill student"]
+    """Of the students' curves."""
 
 
 class Reporting(NamedTuple):
     """How to turn the model's padded, rescaled parameters into the user's."""
 
+    variant: Variant
     entries: Int[ndarray, "question pattern"]
+    places: Int[ndarray, " question"]
+    earned: Bool[ndarray, "mark question"]
     first: Float[ndarray, " skill"]
     """The model's time at each skill's first assessment."""
     scale: Float[ndarray, " skill"]
@@ -41,8 +46,15 @@ class Shared(NamedTuple):
     """Draws of all that students have in common, on the model's scale of time."""
 
     logits: Float[Any, "draw entry"]
+    widths: Float[Any, "draw mark question"]
+    memory: Float[Any, "draw earlier"]
     gamma: Float[Any, "draw effect"]
+    offsets: Float[Any, "draw effect group"]
     covariance: Float[Any, "draw effect effect"]
+
+    @property
+    def answering(self) -> Answering:
+        return Answering(self.logits, self.widths, self.memory)
 
 
 @dataclass(frozen=True)
@@ -55,6 +67,7 @@ class FitTask:
 
 @dataclass(frozen=True)
 class ScoreTask:
+    variant: Variant
     design: Design
     register: Register
     shared: Shared
@@ -67,7 +80,8 @@ class ScoreTask:
 class WarmTask:
     """Get ready to fit a class of this shape, or any class."""
 
-    design: Design | None
+    variant: Variant | None = None
+    design: Design | None = None
 
 
 @dataclass(frozen=True)
@@ -90,7 +104,7 @@ class Students:
 
     chances: Chances
     mastery_bits: UInt8[ndarray, "occasion student draw/8"]
-    lines: Float[ndarray, "effect student draw"]
+    terms: Float[ndarray, "term*skill student draw"]
 
 
 @dataclass(frozen=True)
@@ -109,13 +123,14 @@ class Fitted:
     shared: Shared
     """A thinned sample."""
     parameters: Float[ndarray, "parameter 6"]
-    """Mean, SD, low, high, R-hat and ESS of λ, γ, G, then the priors' own parameters."""
+    """Mean, SD, low, high, R-hat and ESS of those reported, then of the priors' own parameters."""
     pooling_names: list[str]
     checks: Checks
     versions: dict[str, str]
 
 
-def draws_to_keep(students: int, skills: int, occasions: int) -> int:
+def draws_to_keep(students: int, skills: int, occasions: int, variant: Variant) -> int:
     """How many joint draws a fit holds on to: 1,024, or fewer where they would be bulky."""
-    affordable = 100_000_000 // (students * max(occasions, 4 * skills))
+    each = max(occasions, 4 * skills) + variant.markov * 2 * (occasions + skills)
+    affordable = 100_000_000 // (students * each)
     return min(max(affordable // 8 * 8, 128), 1024)

@@ -16,32 +16,32 @@ from numpyro import handlers
 from numpyro.distributions import biject_to
 from numpyro.infer import init_to_mean
 from numpyro.infer.hmc_util import build_tree, euclidean_kinetic_energy, velocity_verlet
-from numpyro.infer.util import constrain_fn, potential_energy
+from numpyro.infer.util import potential_energy
 
 from mldcm_core.inference.chain import CHUNK, MAX_TREE_DEPTH, Chain, Steps, Summary, Tuning
 from mldcm_core.inference.messages import Shared
-from mldcm_core.inference.posterior import summarise
-from mldcm_core.inference.refresh import refresh
-from mldcm_core.model.design import Design
-from mldcm_core.model.growth import Growth
-from mldcm_core.model.longitudinal import model
+from mldcm_core.inference.posterior import summarise, summary_of
+from mldcm_core.inference.levels import refresh, sharpen
+from mldcm_core.model.design import Design, Variant
+from mldcm_core.model.longitudinal import STRUCTURES, Draw, model, prior
 
 Sites = dict[str, Array]
 
 
-def origin(design: Design) -> Float[Array, " parameter"]:
+def origin(variant: Variant, design: Design) -> Float[Array, " parameter"]:
     """The position of the priors' means, for chains to scatter from."""
-    return ravel_pytree(_prior_means(design))[0]
+    return ravel_pytree(_prior_means(variant, design))[0]
 
 
 def advance(
-    design: Design, chain: Chain, tuning: Tuning, key: UInt32[Array, " 2"]
+    variant: Variant, design: Design, chain: Chain, tuning: Tuning, key: UInt32[Array, " 2"]
 ) -> tuple[Chain, Steps]:
     """`CHUNK` transitions, nudging the step size towards the target acceptance after each."""
-    unravel = _unraveller(design)
+    unravel = _unraveller(variant, design)
 
+    @jax.jit
     def potential(position: Array) -> Array:
-        return potential_energy(model, (design,), {}, unravel(position))
+        return potential_energy(model, (variant, design), {}, unravel(position))
 
     def kinetic(inverse_mass: Array, momentum: Array) -> Array:
         return euclidean_kinetic_energy(inverse_mass, momentum)
@@ -50,10 +50,11 @@ def advance(
 
     def transition(chain: Chain, key: Array) -> tuple[Chain, Steps]:
         refresh_key, momentum_key, tree_key = jax.random.split(key, 3)
-        sites = unravel(chain.position)
-        logits, growth, _ = _evaluate(design, sites)
-        z = refresh(design, logits, growth, sites["_z"], refresh_key)
-        position = ravel_pytree(sites | {"_z": z})[0]
+        position = chain.position
+        if STRUCTURES[variant.model].own_levels:
+            sites = unravel(position)
+            z = refresh(design, _evaluate(variant, design, sites)[0], refresh_key)
+            position = ravel_pytree(sites | {"_z": z})[0]
         momentum = jax.random.normal(momentum_key, position.shape) / tuning.scale
         tree = build_tree(
             leapfrog,
@@ -69,39 +70,53 @@ def advance(
         step = Steps(tree.z_proposal, tree.z_proposal_grad, tree.diverging, tree.num_proposals)
         return Chain(tree.z_proposal, step_size), step
 
-    return jax.lax.scan(transition, chain, jax.random.split(jax.random.wrap_key_data(key), CHUNK))
+    keys = jax.random.wrap_key_data(key, impl="philox4x32")
+    return jax.lax.scan(transition, chain, jax.random.split(keys, CHUNK))
 
 
 def describe(
-    design: Design, positions: Float[Array, "draw parameter"], key: UInt32[Array, " 2"]
-) -> tuple[Summary, Shared, Sites]:
-    """What positions say of the students, of the shared parameters and of the question pools."""
-    unravel = _unraveller(design)
+    variant: Variant,
+    design: Design,
+    positions: Float[Array, "draw parameter"],
+    key: UInt32[Array, " 2"],
+) -> tuple[Summary, tuple[Shared, Sites]]:
+    """What positions say of the students, of the shared parameters and of the priors' own."""
+    unravel = _unraveller(variant, design)
 
-    def read(position: Array) -> tuple[Shared, Array, Sites]:
-        logits, growth, values = _evaluate(design, unravel(position))
-        root = growth.root.times(jnp.eye(growth.root.width))
+    def one_draw(position: Array, key: Array) -> tuple[Summary, tuple[Shared, Sites]]:
+        draw, values = _evaluate(variant, design, unravel(position))
+        gamma, offsets, root = draw.population
+        square = root.times(jnp.eye(root.width))
+        shared = Shared(*draw.answering, gamma, offsets, square @ square.T)
         pools = {name: value for name, value in values.items() if not name.startswith("_")}
-        return Shared(logits, growth.gamma, root @ root.T), growth.lines, pools
+        finer = partial(sharpen, design, draw) if STRUCTURES[variant.model].own_levels else None
+        return summary_of(variant, design, draw.answering, draw.effects, key, finer), (
+            shared,
+            pools,
+        )
 
-    shared, lines, pools = jax.lax.map(read, positions)
-    return summarise(design.tiles, shared.logits, lines, key), shared, pools
-
-
-def _evaluate(design: Design, sites: Sites) -> tuple[Array, Growth, Sites]:
-    values = constrain_fn(model, (design,), {}, sites, return_deterministic=True)
-    return *handlers.substitute(model, values)(design), values
+    return summarise(one_draw, positions, key)
 
 
-def _prior_means(design: Design) -> Sites:
-    at_means = handlers.substitute(handlers.seed(model, 0), substitute_fn=init_to_mean)
+def _evaluate(variant: Variant, design: Design, sites: Sites) -> tuple[Draw, Sites]:
+    def constrained(site: dict) -> Array | None:
+        free = sites.get(site["name"])
+        return None if free is None else biject_to(site["fn"].support)(free)
+
+    with handlers.trace() as trace, handlers.substitute(substitute_fn=constrained):
+        draw = prior(variant, design)
+    return draw, {name: site["value"] for name, site in trace.items()}
+
+
+def _prior_means(variant: Variant, design: Design) -> Sites:
+    at_means = handlers.substitute(prior, substitute_fn=init_to_mean)
     return {
         name: biject_to(site["fn"].support).inv(site["value"])
-        for name, site in handlers.trace(at_means).get_trace(design).items()
+        for name, site in handlers.trace(at_means).get_trace(variant, design).items()
         if site["type"] == "sample" and not site["is_observed"]
     }
 
 
-def _unraveller(design: Design) -> Callable[[Array], Sites]:
-    shapes = jax.eval_shape(partial(_prior_means, design))
+def _unraveller(variant: Variant, design: Design) -> Callable[[Array], Sites]:
+    shapes = jax.eval_shape(partial(_prior_means, variant, design))
     return ravel_pytree({name: jnp.zeros(site.shape) for name, site in shapes.items()})[1]

@@ -55,9 +55,9 @@ def delays(
 
     course = calibration.course
     if course.grows.any():
-        begin = (course.centre - course.scale)[course.grows].min()
-        end = (course.centre + course.scale)[course.grows].max()
-        times = [begin, end, *calibration.assessments.values()]
+        times = list(calibration.assessments.values())
+        if not len((timeline := course.timeline).lessons):
+            times += [*(timeline.centre + [[-1], [1]] * timeline.scale)[:, course.grows].ravel()]
         margin = _SPAN_MARGIN * (max(times) - min(times))
         placed = sittings["time"] - delay[sittings["student"]]
         outside = sittings[~placed.between(min(times) - margin, max(times) + margin)]

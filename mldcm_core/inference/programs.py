@@ -12,7 +12,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -22,21 +22,25 @@ import numpy as np
 from jax.experimental.serialize_executable import deserialize_and_load, serialize
 
 from mldcm_core.home import private_folder
+from mldcm_core.model.design import Variant
 
+_COMPILED = ("chain", "effects", "levels", "messages", "nuts", "posterior", "programs")
+"""Besides the model, the modules whose code goes into a program."""
 _MOST_ON_DISK = 300
 _tracing = threading.Lock()
 """NumPyro's handlers are not thread-safe."""
 
 
-def load(name: str, *arguments: Any) -> Callable[..., Any]:
-    """`module.function` of this package, compiled for arguments shaped like these."""
+def load(name: str, variant: Variant, *arguments: Any) -> Callable[..., Any]:
+    """`module.function` of this package, compiled for further arguments shaped like these."""
     leaves, tree = jax.tree.flatten(arguments)
-    return _load(name, tree, tuple(jax.ShapeDtypeStruct(x.shape, x.dtype) for x in leaves))
+    shapes = tuple(jax.ShapeDtypeStruct(x.shape, x.dtype) for x in leaves)
+    return _load(name, variant, tree, shapes)
 
 
 @lru_cache(maxsize=24)
-def _load(name: str, tree: Any, shapes: tuple[Any, ...]) -> Callable[..., Any]:
-    key = hashlib.sha256(repr((_environment(), tree, shapes)).encode()).hexdigest()
+def _load(name: str, variant: Variant, tree: Any, shapes: tuple[Any, ...]) -> Callable[..., Any]:
+    key = hashlib.sha256(repr((_environment(), variant, tree, shapes)).encode()).hexdigest()
     path = private_folder("programs") / f"{name}-{key[:32]}"
     # Whatever is wrong with a stored program, compiling it afresh is the remedy.
     with suppress(Exception):
@@ -46,7 +50,7 @@ def _load(name: str, tree: Any, shapes: tuple[Any, ...]) -> Callable[..., Any]:
     module, function = name.split(".")
     with _tracing:
         source = getattr(importlib.import_module(f"{__package__}.{module}"), function)
-        lowered = jax.jit(source).lower(*tree.unflatten(shapes))
+        lowered = jax.jit(partial(source, variant)).lower(*tree.unflatten(shapes))
     program = lowered.compile()
     with suppress(OSError):
         _store(path, pickle.dumps(serialize(program)))
@@ -54,9 +58,9 @@ def _load(name: str, tree: Any, shapes: tuple[Any, ...]) -> Callable[..., Any]:
 
 
 def _store(path: Path, content: bytes) -> None:
-    partial = path.with_name(f"{path.name}.{os.getpid()}")
-    partial.write_bytes(content)
-    partial.replace(path)
+    unfinished = path.with_name(f"{path.name}.{os.getpid()}")
+    unfinished.write_bytes(content)
+    unfinished.replace(path)
     by_last_use = sorted(path.parent.iterdir(), key=lambda stored: stored.stat().st_mtime)
     for stale in by_last_use[:-_MOST_ON_DISK]:
         stale.unlink()
@@ -66,7 +70,8 @@ def _store(path: Path, content: bytes) -> None:
 def _environment() -> str:
     """All that machine code depends on besides shapes: our source, the libraries, the processor."""
     package = Path(__file__).parents[1]
-    sources = sorted([*package.glob("model/*.py"), *package.glob("inference/*.py")])
+    sources = sorted(package.glob("model/*.py"))
+    sources += [package / "inference" / f"{module}.py" for module in _COMPILED]
     code = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
     libraries = [version(library) for library in ("jax", "jaxlib", "numpyro")]
     processor = np.show_config(mode="dicts")["SIMD Extensions"]

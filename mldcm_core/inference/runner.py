@@ -13,18 +13,20 @@ from mldcm_core.inference import parameters, programs
 from mldcm_core.inference.chain import CHAINS, CHUNK, Chain, Steps, Tuning, key_from
 from mldcm_core.inference.messages import SHARED_DRAWS, FitTask, Shared, draws_to_keep
 from mldcm_core.inference.tally import BATCH, GrowthCounter, Tally
-from mldcm_core.model.design import Design
+from mldcm_core.model.design import Design, Variant
 
 
-def load_programs(design: Design) -> tuple[ndarray, Callable[..., Any], Callable[..., Any]]:
+def load_programs(
+    variant: Variant, design: Design
+) -> tuple[ndarray, Callable[..., Any], Callable[..., Any]]:
     """Where chains start, and the compiled `advance` and `describe`."""
-    origin = np.asarray(programs.load("nuts.origin", design)(design))
+    origin = np.asarray(programs.load("nuts.origin", variant, design)(design))
     key, number = np.zeros(2, np.uint32), np.float32(0)
     state = Chain(origin, number), Tuning(origin, number, number, np.int32(0))
     with ThreadPoolExecutor() as pool:
-        advance = pool.submit(programs.load, "nuts.advance", design, *state, key)
+        advance = pool.submit(programs.load, "nuts.advance", variant, design, *state, key)
         positions = np.tile(origin, (CHUNK, 1))
-        describe = pool.submit(programs.load, "nuts.describe", design, positions, key)
+        describe = pool.submit(programs.load, "nuts.describe", variant, design, positions, key)
     return origin, advance.result(), describe.result()
 
 
@@ -33,7 +35,7 @@ class Runner:
 
     def __init__(self, task: FitTask, rng: np.random.Generator, tick: Callable[[], None]) -> None:
         self._task, self._rng, self._tick = task, rng, tick
-        origin, self._advance, self._describe = load_programs(task.design)
+        origin, self._advance, self._describe = load_programs(task.reporting.variant, task.design)
         self._design = jax.device_put(task.design)
         self._growth_counter = GrowthCounter(task.register)
         start = origin + rng.uniform(-0.5, 0.5, origin.shape).astype(np.float32)
@@ -44,7 +46,8 @@ class Runner:
     def forget(self) -> None:
         """Drop the draws, and stay where the chain is."""
         occasions, students = self._task.register.cell.shape
-        keep = draws_to_keep(students, len(self._task.design.grows), occasions)
+        skills, variant = len(self._task.design.grows), self._task.reporting.variant
+        keep = draws_to_keep(students, skills, occasions, variant)
         self.tally = Tally(keep // CHAINS)
         self.shared: list[Shared] = []
         self.reported: list[ndarray] = []
@@ -63,8 +66,9 @@ class Runner:
             for _ in range(BATCH // CHUNK):
                 steps = self._step(tuning)
                 described = self._describe(self._design, steps.position, key_from(self._rng))
-                summary, shared, pools = jax.tree.map(np.asarray, described)
+                summary, (shared, sites) = jax.tree.map(np.asarray, described)
                 summaries.append(summary)
+                pools = dict(parameters.pooling(sites, self._task.reporting))
                 self.pooling_names = list(pools)
                 reported = parameters.reported(shared, self._task.reporting)
                 self.reported.append(np.column_stack([reported, *pools.values()]))

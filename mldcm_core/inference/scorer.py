@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from operator import itemgetter
 
 import jax
 import numpy as np
@@ -26,7 +27,8 @@ def score(task: ScoreTask, report: Callable[[Progress], None]) -> Students:
     meter = Meter(report)
     held = _held(task.shared)
     calls = [
-        Held(*parts) for parts in zip(*(np.split(p, len(p) // CHUNK) for p in held), strict=True)
+        jax.tree.map(itemgetter(slice(start, start + CHUNK)), held)
+        for start in range(0, len(held.gamma), CHUNK)
     ]
     *streams, rng = np.random.default_rng(task.streams).spawn(CHAINS + 1)
     chains = [_Walk(task, calls[n::CHAINS], n, stream) for n, stream in enumerate(streams)]
@@ -59,13 +61,13 @@ class _Walk:
         self, task: ScoreTask, calls: list[Held], number: int, rng: np.random.Generator
     ) -> None:
         self._calls, self._rng = calls, rng
-        self._groups = jax.device_put(task.design.tiles)
+        self._design = jax.device_put(task.design._replace(forms=np.zeros(0, np.float32)))
         self.tally = tally.Tally(task.draws_kept // CHAINS)
-        z = np.zeros((calls[0].gamma.shape[1], len(task.streams)), np.float32)
+        z = np.zeros((calls[0].root.shape[2], len(task.streams)), np.float32)
         # Chains count their steps from far apart, and so draw different random numbers.
         self._walkers = Walkers(z, z[0] + 0.4, task.streams, np.uint32(number << 24))
-        arguments = self._groups, calls[0], self._walkers, np.float32(0), key_from(rng)
-        self._advance = programs.load("effects.advance", *arguments)
+        arguments = self._design, calls[0], self._walkers, np.float32(0), key_from(rng)
+        self._advance = programs.load("effects.advance", task.variant, *arguments)
 
     def go_through_draws(self, tick: Callable[[], None]) -> None:
         if not self.tally.batches:
@@ -78,7 +80,7 @@ class _Walk:
                 tick()
 
     def _step(self, draws: Held, gain: float) -> Summary:
-        arguments = self._groups, draws, self._walkers, np.float32(gain), key_from(self._rng)
+        arguments = self._design, draws, self._walkers, np.float32(gain), key_from(self._rng)
         self._walkers, summary = self._advance(*arguments)
         return jax.tree.map(np.asarray, summary)
 
@@ -94,14 +96,14 @@ def _owners(design: Design) -> tuple[Int[ndarray, " cell"], Int[ndarray, " slot"
 
 
 def _held(shared: Shared) -> Held:
-    """Square roots of G that vary smoothly between draws, along the axes of its mean."""
+    """Square roots of the covariance that vary smoothly between draws, along its mean's axes."""
     covariance = shared.covariance.astype(float)
     covariance += np.eye(covariance.shape[1]) * (1e-5 * covariance + 1e-8)
     axes = np.linalg.svd(np.linalg.cholesky(covariance.mean(axis=0))).Vh.T
     root = (np.linalg.cholesky(covariance) @ axes).astype(np.float32)
     scale = 1 / np.sqrt(1 + _TYPICAL_INFORMATION * (root**2).sum(axis=1))
-    # The less sure the calibration, the further each new draw throws every student's line.
+    # The less sure the calibration, the further each new draw throws every student's effects.
     throw = np.sqrt(shared.gamma.var(axis=0) + root.var(axis=0).sum(axis=1))
     transitions = np.clip(round(2.5 * throw[throw > 1e-3].mean()), 1, _MOST_TRANSITIONS)
     each = np.full(len(root), transitions, np.int32)
-    return Held(shared.logits, shared.gamma, root, scale[..., None], each)
+    return Held(shared.answering, shared.gamma, shared.offsets, root, scale[..., None], each)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from mldcm_core.inference.assembly import StudentResults, unpad
 from mldcm_core.inference.calibration import Calibration
 from mldcm_core.inference.coding import Coded
+from mldcm_core.inference.histories import lengthened
 from mldcm_core.inference.layout import lay_out, register_of
 from mldcm_core.inference.messages import Ask, ScoreTask, draws_to_keep
 
@@ -24,13 +25,12 @@ def score_students(
 ) -> StudentResults:
     """Score a batch at a time, so that time is linear in students and memory is bounded."""
     count, course = len(coded.students), coded.course
-    keep = draws_to_keep(count, len(course.skills), len(coded.occasions))
+    keep = draws_to_keep(count, len(course.skills), len(coded.occasions), course.variant)
     keep = min(keep, len(calibration.shared.gamma))
     usual = np.median(delays)
     p_correct = np.empty(len(coded.rows), np.float32)
     bits = np.empty((len(coded.occasions), count, keep // 8), np.uint8)
-    lines = np.empty((2, len(course.skills), count, keep), np.float16)
-    cells, worst = [], 0.0
+    cells, terms, knots, worst = [], [], [], 0.0
     seeds = _streams(coded)
     often_alike = pd.Index(seeds).duplicated().mean() > _MOST_ALIKE
     batches = np.array_split(np.arange(count), -(-count // _SCORED_AT_ONCE))
@@ -46,7 +46,7 @@ def score_students(
         streams = np.zeros(layout.design.seated.size, np.uint32)
         streams[layout.seats] = seeds[chosen]
         register = register_of(layout, batch)
-        task = ScoreTask(layout.design, register, calibration.shared, streams, keep)
+        task = ScoreTask(course.variant, layout.design, register, calibration.shared, streams, keep)
         students = ask(task, *marks[number : number + 2])
         if often_alike:
             apart = replace(
@@ -57,24 +57,29 @@ def score_students(
             )
             joint = ask(apart, marks[number + 1], marks[number + 1]).mastery_bits
             students = replace(students, mastery_bits=joint)
-        part = unpad(students, layout, course)
-        # Back from each student's own calendar to the class's.
-        early = (delays[chosen] - usual) / course.scale[:, None]
-        part.lines[0] -= part.lines[1] * early[..., None]
+        part = unpad(students, layout, register, course)
         own = chosen[part.cells["student"]]
         sat = coded.rows["time"].to_numpy()[part.cells["row"]]
         cells.append(part.cells.assign(student=own, time=sat))
         p_correct[batch.rows.index] = part.p_correct
-        bits[:, chosen], lines[:, :, chosen] = part.mastery_bits, part.lines
+        bits[:, chosen] = part.mastery_bits
+        terms.append(part.terms)
+        knots.append(part.knots)
         worst = max(worst, part.max_mc_error)
-    return StudentResults(pd.concat(cells), p_correct, bits, lines, worst)
+    return StudentResults(pd.concat(cells), p_correct, bits, _joined(terms), _joined(knots), worst)
+
+
+def _joined(batches: list[NDArray]) -> NDArray:
+    """Side by side on the students' axis. A batch with shorter histories repeats its last knot."""
+    most = max(map(len, batches))
+    return np.concatenate([lengthened(batch, most) for batch in batches], axis=2)
 
 
 def _streams(coded: Coded) -> NDArray[np.uint32]:
     """Seed each student from their own answers, so that the same answers give the same result."""
     rows = coded.rows[coded.rows["correct"].notna()]
     sitting = rows.groupby("student")["time"].rank(method="dense")
-    answers = rows[["question", "correct"]].assign(sitting=sitting)
+    answers = rows[["question"]].assign(correct=rows["correct"] - rows["mark"], sitting=sitting)
     hashes = pd.util.hash_pandas_object(answers, index=False).to_numpy().astype(np.uint32)
     streams = np.zeros(len(coded.students), np.uint32)
     np.add.at(streams, rows["student"].to_numpy(), hashes)

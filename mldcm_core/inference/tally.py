@@ -8,6 +8,7 @@ from numpy import ndarray
 
 from mldcm_core.inference.chain import CHUNK, Summary
 from mldcm_core.inference.messages import Chances, Register, Students
+from mldcm_core.results.curves import heights
 
 BATCH = 2 * CHUNK
 """Draws in each of the batches whose means give the Monte Carlo error."""
@@ -28,10 +29,10 @@ class Tally:
         sums = [np.add(*parts, dtype=float) for parts in zip(*(s[:5] for s in batch), strict=True)]
         self.squares += (sums[0] / BATCH) ** 2
         self.sums = list(map(np.add, self.sums, sums)) if self.sums else sums
-        draws = [draw for s in batch for draw in zip(s.mastered, s.lines, strict=True)]
+        draws = [draw for s in batch for draw in zip(s.mastered, s.terms, strict=True)]
         skip = -self.batches * BATCH % self._stride
         self.kept += [
-            (np.packbits(bits), lines.copy()) for bits, lines in draws[skip :: self._stride]
+            (np.packbits(bits), terms.copy()) for bits, terms in draws[skip :: self._stride]
         ]
         self.batches += 1
         if len(self.kept) >= 2 * self.keep:
@@ -50,8 +51,8 @@ def chances(tallies: Sequence[Tally]) -> Chances:
     draws = BATCH * sum(tally.batches for tally in tallies)
     kinds = zip(*(tally.sums for tally in tallies), strict=True)
     means = (np.sum(parts, axis=0) / draws for parts in kinds)
-    p_mastery, p_curve, weight, weighted_curve, p_correct = means
-    p_before = weighted_curve / weight
+    p_mastery, p_curve, weight, weighted_before, p_correct = means
+    p_before = weighted_before / weight
     return Chances(p_mastery, mc_error(tallies), p_before, p_curve, p_correct.astype(np.float32))
 
 
@@ -59,30 +60,30 @@ def finish(tallies: Sequence[Tally], register: Register, rng: np.random.Generato
     kept = [draw for tally in tallies for draw in tally.kept]
     count = min(sum(tally.keep for tally in tallies), len(kept) // 8 * 8)
     chosen = [kept[place] for place in np.linspace(0, len(kept) - 1, count).astype(int)]
-    bits, lines = (np.stack(parts) for parts in zip(*chosen, strict=True))
+    bits, terms = (np.stack(parts) for parts in zip(*chosen, strict=True))
     places = (1 << np.arange(7, -1, -1, dtype=np.uint8))[:, None, None]
     packed = [
-        (places * on_occasions(register, np.unpackbits(bits[at], axis=1), lines[at], rng)).sum(
+        (places * on_occasions(register, np.unpackbits(bits[at], axis=1), terms[at], rng)).sum(
             0, "u1"
         )
         for at in (slice(start, start + 8) for start in range(0, count, 8))
     ]
-    by_student = np.ascontiguousarray(lines.transpose(1, 2, 0))
+    by_student = np.ascontiguousarray(terms.transpose(1, 2, 0))
     return Students(chances(tallies), np.stack(packed, axis=-1), by_student)
 
 
 def on_occasions(
     register: Register,
     mastered: Bool[ndarray, "draw cell"],
-    lines: Float[ndarray, "draw effect student"],
+    terms: Float[ndarray, "draw term*skill student"],
     rng: np.random.Generator,
 ) -> Bool[ndarray, "draw occasion student"]:
-    """Everyone's mastery on each occasion: their sitting's, or drawn from their line if absent."""
+    """Everyone's mastery on each occasion: their sitting's, or drawn from their curve if absent."""
     states = mastered.take(register.cell, axis=1)
     occasion, student = np.nonzero(register.cell < 0)
-    skill = register.skill[occasion]
-    level, slope = lines[:, skill, student], lines[:, skill + lines.shape[1] // 2, student]
-    chance = 0.5 + 0.5 * np.tanh(0.5 * (level + slope * register.time[occasion].astype("f4")))
+    by_term = np.moveaxis(terms.reshape(len(terms), -1, *register.knots.shape[1:]), 0, -1)
+    skill, time = register.skill[occasion], register.time[occasion]
+    chance = heights(by_term, register.knots, skill, student, time).T
     states[:, occasion, student] = rng.random(chance.shape, np.float32) < chance
     return states
 
@@ -102,7 +103,7 @@ class GrowthCounter:
         self._tested = sat[np.searchsorted(first, ends[0])]
 
     def draws(self, summary: Summary, rng: np.random.Generator) -> Float[ndarray, "draw skill"]:
-        states = on_occasions(self._ends, summary.mastered, summary.lines, rng)
+        states = on_occasions(self._ends, summary.mastered, summary.terms, rng)
         before, after = np.split(states, 2, axis=1)
         gain = (after & self._tested).sum(axis=2) - (before & self._tested).sum(axis=2)
         # Less than one student of noise breaks ties, which ranks cannot have.

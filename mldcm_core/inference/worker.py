@@ -30,7 +30,7 @@ def main() -> None:
             pickle.dump(message, channel, pickle.HIGHEST_PROTOCOL)
             channel.flush()
 
-    task = WarmTask(None)
+    task = WarmTask()
     while True:
         if not isinstance(task, WarmTask):
             try:
@@ -56,7 +56,7 @@ def _perform(task: FitTask | ScoreTask | WarmTask, send: Any) -> object:
         return sampler.fit(task, send)
     if isinstance(task, ScoreTask):
         return scorer.score(task, send)
-    return task.design and runner.load_programs(task.design)
+    return task.variant and task.design and runner.load_programs(task.variant, task.design)
 
 
 def _listen(inbox: BinaryIO, tasks: SimpleQueue[Any]) -> None:

@@ -17,7 +17,7 @@ from numpyro.distributions import Beta, Chi2, Gamma, HalfNormal, Normal
 
 from mldcm_core.model.design import FULL_COVARIANCE_SKILLS
 
-_TYPICAL_SD = np.array([3.0, 1.0])
+_TYPICAL_SD = (3.0, 1.0)
 """Prior means, in log-odds, for students' levels and for their slopes over half the course."""
 
 
@@ -26,6 +26,10 @@ class Root(NamedTuple):
     shared: Float[Array, "effect factor"]
     own: Float[Array, "3 skill"] | None
     """Each skill's lower-triangular 2 × 2 block; None when `shared` is the whole root."""
+
+    @classmethod
+    def of(cls, shared: Float[Array, "effect factor"]) -> "Root":
+        return cls(jnp.linalg.norm(shared, axis=1), shared, None)
 
     @property
     def width(self) -> int:
@@ -57,10 +61,18 @@ class Root(NamedTuple):
         return rows / jnp.linalg.norm(rows, axis=0)
 
 
+def typical_spreads(
+    kinds: int, skills: int, means: tuple[float, float] = _TYPICAL_SD
+) -> tuple[Float[Array, " 2"], Float[Array, "kind skill"]]:
+    """The typical SDs of level and of change, and each skill's SD as a multiple of them."""
+    typical = numpyro.sample("_typical_sd", Gamma(2, 2 / np.array(means)))
+    departure = numpyro.sample("_sd_departure", Normal(0, 0.3).expand([kinds, skills]))
+    return typical, jnp.exp(departure)
+
+
 def covariance_root(skills: int) -> Root:
-    typical = numpyro.sample("_typical_sd", Gamma(2, 2 / _TYPICAL_SD))
-    departure = numpyro.sample("_sd_departure", Normal(0, 0.3).expand([2, skills]))
-    sd = (typical[:, None] * jnp.exp(departure)).ravel()
+    typical, relative = typical_spreads(2, skills)
+    sd = (typical[:, None] * relative).ravel()
     return _unstructured(sd) if skills <= FULL_COVARIANCE_SKILLS else _factored(sd)
 
 
@@ -68,14 +80,19 @@ def _unstructured(sd: Float[Array, " effect"]) -> Root:
     """Any correlation matrix: a Wishart draw (by Bartlett's method) scaled to a unit diagonal.
 
     With an identity scale that is exactly LKJ(2). Here the scale has one correlation among all
-    levels and another among all slopes; `tilt` is its Cholesky factor.
+    levels, another among all slopes, and a third, `fan`, between each skill's level and its slope.
+    `tilt` is its Cholesky factor.
     """
     size, skills = len(sd), len(sd) // 2
-    rho = numpyro.sample("_typical_correlation", Beta(2, 2).expand([2])).repeat(skills)
+    typical = numpyro.sample("_typical_correlation", Beta(2, 2).expand([3]))
+    rho, fan = typical[:2].repeat(skills), 2 * typical[2] - 1
     j = np.tile(np.arange(skills), 2)
     diagonal = jnp.sqrt((1 - rho) * (1 + j * rho) / (1 + (j - 1) * rho))
     below = diagonal * rho / (1 + j * rho)
     tilt = np.eye(size) * diagonal + np.kron(np.eye(2), np.tri(skills, k=-1)) * below
+    tilt = jnp.concatenate(
+        [tilt[:skills], fan * tilt[:skills] + jnp.sqrt(1 - fan**2) * tilt[skills:]]
+    )
 
     chi2 = numpyro.sample("_bartlett_diagonal", Chi2(size + 3.0 - np.arange(size)))
     normal = numpyro.sample("_bartlett_lower", Normal(0, 1).expand([size * (size - 1) // 2]))

@@ -1,53 +1,25 @@
 """The paper's structural model (equations 3 to 7): a logistic growth line per student and skill."""
 
-from typing import NamedTuple
-
 import jax.numpy as jnp
-import numpyro
-from jax import Array
-from jax.nn import softplus
-from jaxtyping import Float
-from numpyro.distributions import Normal
 
-from mldcm_core.model.covariance import Root, covariance_root
-from mldcm_core.model.design import Design, Tiles
+from mldcm_core.model import lines
+from mldcm_core.model.covariance import covariance_root
+from mldcm_core.model.design import Design, Variant
+from mldcm_core.model.sites import class_levels, class_slopes, group_offsets, steepness
+from mldcm_core.model.structure import Population, Structure
 
-_LOGISTIC_VARIANCE = 1.7**2
-_ORDINARY_ABSENCE = 0.15
-_LIKELY_FALL = 0.05
-"""In the class's log-odds over half the course: a few points in its share of masters."""
+GROUP_SD = (0.8, 0.4)
+"""Of a group's level and slope, in the class's log-odds."""
 
 
-class Growth(NamedTuple):
-    gamma: Float[Array, " effect"]
-    root: Root
-    lines: Float[Array, "effect student"]
-
-
-def growth_lines(design: Design) -> Growth:
-    """β = γ + u with u ~ MVN(0, G), for every student at once (equations 5 to 7)."""
+def population(_: Variant, design: Design) -> Population:
+    """β = γ + u with u ~ MVN(0, G) (equations 5 to 7)."""
     skills = len(design.grows)
     root = covariance_root(skills)
-    # The priors are on the class's own log-odds, which a wide spread of students flattens. γ is
-    # scaled back up from them, so that what they say of the class does not depend on G.
-    level = numpyro.sample("_class_level", Normal(0, 2).expand([skills]))
-    slope = numpyro.sample("_class_slope", Normal(0, 1).expand([skills]))
-    # When only the weak are retested, their answers rule out a rise but say nothing of a fall among
-    # the rest, and an even-handed prior would turn that silence into a decline.
-    blind = jnp.clip((design.unseen - _ORDINARY_ABSENCE) / _ORDINARY_ABSENCE, 0, 1)
-    numpyro.factor("_falls_are_rare", -jnp.sum(blind * softplus(-slope / _LIKELY_FALL)))
-    steepness = jnp.sqrt(1 + root.sd[:skills] ** 2 / _LOGISTIC_VARIANCE)
-    gamma = jnp.concatenate([level * steepness, slope * steepness])
-    z = numpyro.sample("_z", Normal(0, 1).expand([root.width, design.seated.size]))
-    return Growth(gamma, root, gamma[:, None] + root.times(z))
+    steep = jnp.tile(steepness(root.sd[:skills]), 2)
+    gamma = steep * jnp.concatenate([class_levels(skills), class_slopes(design.unseen)])
+    offsets = jnp.concatenate(group_offsets(design.members, GROUP_SD, skills))
+    return Population(gamma, steep[:, None] * offsets, root)
 
 
-def mastery_logits(
-    lines: Float[Array, "effect student"], tiles: Tiles
-) -> Float[Array, "tile linked lane"]:
-    """logit P(α = 1) = β0 + β1 · time (equation 3)."""
-    lanes = tiles.time.shape[-1]
-    rows = lines.reshape(2, -1, lanes)[
-        :, tiles.skill * (lines.shape[1] // lanes) + tiles.page[:, None]
-    ]
-    return rows[0] + rows[1] * tiles.time
+GROWTH = Structure(population, lines.log_ratio, lines.posterior, own_levels=True)

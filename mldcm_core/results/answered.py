@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mldcm_core.data.scoring import part_marks
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.records import positions
 
@@ -17,12 +18,15 @@ class Answered:
     row: NDArray[np.intp]
     assessment: NDArray[np.intp]
     correct: NDArray[np.intp]
-    """These four have one entry per answer. `row` is the student's, in the roster."""
+    outcome: NDArray[np.intp]
+    """These five have one entry per answer. `row` is the student's, in the roster."""
     tagged: NDArray[np.bool_]
     """`[question, skill]`"""
     p_right: NDArray[np.float64]
     width: NDArray[np.float64]
     """`[question, pattern]`: the chance of a right answer, and the width of its 90% interval."""
+    p_outcome: NDArray[np.float64]
+    """`[question, outcome, pattern]`: of full marks, each part mark that counts, and no marks."""
 
 
 def answered(fit: Fit) -> Answered:
@@ -42,15 +46,23 @@ def answered(fit: Fit) -> Answered:
     p_right, width = np.zeros((2, len(questions), chances["pattern"].max() + 1))
     cells = positions(chances["question"], questions), chances["pattern"]
     p_right[cells], width[cells] = chances["p_right"], chances["high"] - chances["low"]
+    marks = chances.filter(like="p_mark").to_numpy()
+    p_outcome = np.zeros((len(questions), marks.shape[1] + 2, p_right.shape[1]))
+    p_outcome[cells[0], :-1, cells[1]] = np.column_stack([chances["p_right"], marks])
+    p_outcome[:, -1] = 1 - p_outcome.sum(axis=1)
+    mark = part_marks(answers) * bool(marks.shape[1])
+    outcome = np.where((correct == 0) & (mark == 0), -1, mark)
     return Answered(
         questions,
         question[kept],
         row[kept],
         assessment[kept],
         correct[kept],
+        outcome[kept],
         tagged,
         p_right,
         width,
+        p_outcome,
     )
 
 

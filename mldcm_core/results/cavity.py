@@ -43,7 +43,7 @@ def evidence(fit: Fit) -> Evidence:
     stride = max(1, len(seen.row) // max(MOST_ANSWERS, ANSWERS_A_QUESTION * len(questions)))
     kept = seen.row % stride == 0
     question, row = seen.question[kept], seen.row[kept]
-    assessment, correct = seen.assessment[kept], seen.correct[kept]
+    assessment, correct, outcome = seen.assessment[kept], seen.correct[kept], seen.outcome[kept]
 
     words = min(fit.mastery_bits.shape[-1], MOST_DRAWS // 8) // 8
     bits = np.ascontiguousarray(fit.mastery_bits[..., : 8 * words]).view(np.uint64)
@@ -51,8 +51,9 @@ def evidence(fit: Fit) -> Evidence:
     own, skills = np.empty(len(row)), np.empty((len(row), len(classroom.skills)))
     for some in pd.DataFrame({"a": assessment, "s": sizes}).groupby(["a", "s"]).indices.values():
         draws = bits[nearest[assessment[some]], row[some, None]]
+        asked = question[some]
         own[some], skills[some] = without_own_answer(
-            draws, tagged[question[some]], p_right[question[some]], correct[some]
+            draws, tagged[asked], p_right[asked], seen.p_outcome[asked, outcome[some]]
         )
     untested = ~np.isin(classroom.skills, fit.occasions["skill"].unique())
     skills[:, untested] = own[:, None]
@@ -63,17 +64,17 @@ def without_own_answer(
     draws: NDArray[np.uint64],
     tagged: NDArray[np.bool_],
     p_right: NDArray,
-    correct: NDArray[np.intp],
+    p_given: NDArray,
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """`Evidence.own` and `Evidence.skills`, for answers to questions with equally many skills.
 
-    `draws` is `[answer, skill, packed draws]`. Weighting each draw by one over the likelihood of
-    the answer takes that answer back out, exactly so given the question's chances.
+    `draws` is `[answer, skill, packed draws]`. Weighting each draw by one over `p_given`, the
+    answer's likelihood, takes that answer back out, exactly so given the question's chances.
     """
     own_draws = draws[tagged].reshape(len(draws), -1, draws.shape[-1])
     size = own_draws.shape[1]
     p_right = p_right[:, : 2**size].clip(NEARLY, 1 - NEARLY)
-    weights = 1 / np.where(correct[:, None], p_right, 1 - p_right)
+    weights = 1 / p_given[:, : 2**size].clip(NEARLY, 1 - NEARLY)
     patterns, skills = np.empty(weights.shape), np.zeros(tagged.shape)
     has = (np.arange(2**size)[:, None] >> np.arange(size) & 1).astype(bool)
     for pattern, held in enumerate(has):

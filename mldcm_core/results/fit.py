@@ -65,12 +65,14 @@ class Fit:
     chances: pd.DataFrame
     """One row per question and mastery pattern of its own skills:
     `question, pattern, p_right, low, high`. Bit j of `pattern` is set when the question's j-th
-    skill, in the order of `classroom.skills`, is mastered."""
+    skill, in the order of `classroom.skills`, is mastered. Where part marks count, `p_mark1` and
+    on are the chances of each, from the highest. All are for a first try at the question."""
 
     parameters: pd.DataFrame
-    """One `name, mean, sd, low, high, r_hat, ess_bulk` row per shared parameter. `gamma0[skill]`
-    and G's `start:skill` are at the skill's first assessment; `gamma1[skill]` and G's
-    `growth:skill` are per day (dated) or time unit, and absent for a skill tested once."""
+    """One `name, mean, sd, low, high, r_hat, ess_bulk` row per shared parameter. Where a model
+    has them, `gamma0[skill]` and G's `start:skill` are at the skill's first assessment;
+    `gamma1[skill]`, G's `growth:skill` and rates are per day (dated), time unit or hour taught,
+    and absent for a skill tested once."""
 
     correlations: pd.DataFrame
     """G as correlations, one `a, b, mean, low, high` row per pair, named as in `parameters`.

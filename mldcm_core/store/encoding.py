@@ -3,13 +3,14 @@
 import io
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, fields
 
 import numpy as np
 import pandas as pd
 
 from mldcm_core.data.classroom import Classroom
 from mldcm_core.data.settings import Settings
+from mldcm_core.data.timeline import Timeline
 from mldcm_core.results.curves import Curves
 from mldcm_core.results.fit import Diagnostics, Fit
 
@@ -17,7 +18,7 @@ _CLASS_TABLES = ("answers", "tags", "roster")
 _LESSONS = "class/lessons.parquet"
 _FIT_TABLES = ("sittings", "occasions", "chances", "parameters", "correlations")
 _FIT_ARRAYS = ("p_correct", "mastery_bits")
-_CURVE_ARRAYS = ("level", "slope", "centre", "scale")
+_CURVE_ARRAYS = ("terms", "knots", "delays")
 
 
 def encode_table(table: pd.DataFrame) -> bytes:
@@ -39,10 +40,9 @@ def _decode_array(data: bytes) -> np.ndarray:
 
 
 def encode_fit(fit: Fit) -> dict[str, bytes]:
-    """A fit as named files. `model` says which kind of curves the `curves/` files describe."""
+    """A fit as named files."""
     classroom = fit.classroom
     details = {
-        "model": "growth",
         "settings": asdict(fit.settings),
         "dated": classroom.dated,
         "notes": classroom.notes,
@@ -54,6 +54,7 @@ def encode_fit(fit: Fit) -> dict[str, bytes]:
         **{f"{n}.parquet": encode_table(getattr(fit, n)) for n in _FIT_TABLES},
         **{f"{n}.npy": _encode_array(getattr(fit, n)) for n in _FIT_ARRAYS},
         **{f"curves/{n}.npy": _encode_array(getattr(fit.curves, n)) for n in _CURVE_ARRAYS},
+        **{f"curves/{n}.npy": _encode_array(a) for n, a in asdict(fit.curves.timeline).items()},
     }
     if classroom.lessons is not None:
         files[_LESSONS] = encode_table(classroom.lessons)
@@ -72,10 +73,23 @@ def decode_fit(files: Mapping[str, bytes]) -> Fit:
             notes=tuple(details["notes"]),
             lessons=decode_table(files[_LESSONS]) if _LESSONS in files else None,
         ),
-        curves=Curves(**{n: _decode_array(files[f"curves/{n}.npy"]) for n in _CURVE_ARRAYS}),
+        curves=_decode_curves(files),
         diagnostics=Diagnostics(**diagnostics | {"warnings": tuple(diagnostics["warnings"])}),
         calibration=files.get("calibration.mldcm"),
         settings=Settings(**details.get("settings", {"partial_credit": False})),
         **{n: decode_table(files[f"{n}.parquet"]) for n in _FIT_TABLES},
         **{n: _decode_array(files[f"{n}.npy"]) for n in _FIT_ARRAYS},
     )
+
+
+def _decode_curves(files: Mapping[str, bytes]) -> Curves:
+    def arrays(*names: str) -> list[np.ndarray]:
+        return [_decode_array(files[f"curves/{name}.npy"]) for name in names]
+
+    if "curves/level.npy" in files:  # Format 1 had lines on the calendar, and nothing else.
+        terms = np.stack(arrays("level", "slope"))
+        knots, delays = np.zeros((0, *terms.shape[1:3]), np.float32), np.zeros(terms.shape[2])
+        return Curves(terms, knots, Timeline.calendar(*arrays("centre", "scale")), delays)
+    terms, knots, delays = arrays(*_CURVE_ARRAYS)
+    timeline = Timeline(*arrays(*(field.name for field in fields(Timeline))))
+    return Curves(terms, knots, timeline, delays)

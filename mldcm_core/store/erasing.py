@@ -37,7 +37,5 @@ def fit_without(fit: Fit, students: Collection[str]) -> Fit | None:
         sittings=rows_without(fit.sittings, students),
         p_correct=fit.p_correct[~classroom.answers["student"].isin(students).to_numpy()],
         mastery_bits=fit.mastery_bits[:, stays],
-        curves=replace(
-            fit.curves, level=fit.curves.level[:, stays], slope=fit.curves.slope[:, stays]
-        ),
+        curves=fit.curves.only(stays),
     )

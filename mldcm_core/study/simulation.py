@@ -1,6 +1,6 @@
 """A simulated class, together with the truth that made it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -23,10 +23,12 @@ class Simulation:
     """True values, named as in a fit's `parameters`."""
     questions: pd.DataFrame | None = None
     """One `item, skill, without, with` row for each true tag, with the question's log-odds."""
+    lessons: pd.DataFrame | None = None
 
     @cached_property
     def classroom(self) -> Classroom:
-        return build_classroom(self.answers, self.skill_map, self.roster)
+        classroom = build_classroom(self.answers, self.skill_map, self.roster)
+        return replace(classroom, lessons=self.lessons)
 
     def write(self, folder: Path) -> list[Path]:
         folder.mkdir(parents=True, exist_ok=True)

@@ -50,7 +50,7 @@ def test_one_quiz_gives_labels_and_no_growth_whatever_the_make_up_dates():
     assert wrong_share(calls["p_mastery"], calls["mastered"]) < wrong_share(0, calls["mastered"])
     assert api.growth(fit)["change"].isna().all()
     assert not fit.parameters["name"].str.contains("gamma1|growth:").any()
-    assert not fit.curves.slope.any()
+    assert not fit.curves.terms[1].any()
 
 
 def test_late_joiners_retakes_blank_students_and_easy_questions(small):

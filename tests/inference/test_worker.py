@@ -14,6 +14,7 @@ from mldcm_core.errors import FitCancelled, FitFailed
 from mldcm_core.inference.coding import encode
 from mldcm_core.inference.jobs import start_fit
 from mldcm_core.inference.layout import lay_out
+from mldcm_core.inference.messages import Shared
 from mldcm_core.inference.process import stop_worker
 from mldcm_core.study.classroom import simulate_classroom
 
@@ -88,7 +89,7 @@ def test_nothing_of_the_students_reaches_the_cache_or_the_calibration(home, smal
         secrets += [answers.astype(kind).tobytes() for kind in ("f4", "f8", "u1", "i4", "i8")]
     assert not [secret for secret in secrets for file in files if secret in file]
     with np.load(BytesIO(small_fit.calibration), allow_pickle=False) as arrays:
-        assert set(arrays) == {"header", "logits", "gamma", "covariance"}
+        assert set(arrays) == {"header", *Shared._fields}
         assert not {len(small.roster), 32} & {n for name in arrays for n in arrays[name].shape}
     if os.name == "posix":
         assert (home / "programs").stat().st_mode & 0o077 == 0

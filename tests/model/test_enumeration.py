@@ -1,5 +1,6 @@
-"""The tiled, factorised likelihood against a plain sum over every profile of every skill."""
+"""The tiled, factorised likelihoods against plain sums over every profile of every skill."""
 
+from functools import partial
 from itertools import product
 
 import jax
@@ -7,18 +8,23 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpyro import handlers
+from numpyro.distributions import biject_to
+from scipy.linalg import expm
 from scipy.special import expit
 
 from mldcm_core.data.build import build_classroom
+from mldcm_core.data.settings import RULES, Settings
 from mldcm_core.inference.coding import encode
 from mldcm_core.inference.layout import lay_out
-from mldcm_core.inference.posterior import summarise
-from mldcm_core.inference.refresh import refresh
-from mldcm_core.model.longitudinal import log_likelihood, model
-from mldcm_core.model.mastery import infer_mastery, sum_out
+from mldcm_core.inference.posterior import summary_of
+from mldcm_core.model.lines import infer_mastery, sum_out
+from mldcm_core.model.longitudinal import log_likelihood, prior
+
+KEY = jax.random.key(0, impl="philox4x32")
+quickly = partial(jax.jit, compiler_options={"xla_backend_optimization_level": 0})
 
 
-def random_class(seed, students=5, skills=4, apart=False):
+def random_class(seed, students=5, skills=4, apart=False, points=1):
     """Questions on one to three skills, own dates, gaps, absences and retakes."""
     rng = np.random.default_rng(seed)
     sizes = [3, 2, *[1] * skills]
@@ -32,62 +38,168 @@ def random_class(seed, students=5, skills=4, apart=False):
             if apart and student // 32 != quiz:
                 continue
             for retake in range(rng.choice([0, 1, 2], p=[0.15, 0.7, 0.15]) if student else 1):
-                time = 10 * quiz + 3 * retake + rng.random()
+                time = 10 * quiz + 13 * retake + rng.random()
                 for number in asked:
-                    score = rng.choice([0, 1, np.nan], p=[0.4, 0.4, 0.2]) if student else number % 2
+                    score = np.nan if student and rng.random() < 0.2 else rng.integers(points + 1)
                     rows.append((f"s{student}", f"a{quiz}", time, f"q{number}", score))
     answers = pd.DataFrame(rows, columns=["student", "assessment", "time", "item", "score"])
+    answers["max_score"] = points
     return build_classroom(answers, pd.DataFrame(tags, columns=["item", "skill"]))
 
 
-def prior_draw(design, seed):
-    return jax.jit(lambda design: handlers.seed(model, seed)(design))(design)
+def prior_draw(variant, design, seed):
+    """Every site at a random place near its mean. JAX's own samplers take long to compile."""
+    rng = np.random.default_rng(seed)
+
+    def somewhere(site):
+        if site["type"] == "sample" and not site["is_observed"]:
+            onto = biject_to(site["fn"].support)
+            return onto(onto.inv(site["fn"].mean) + rng.normal(0, 0.7, site["fn"].shape()))
+        return None
+
+    return handlers.substitute(prior, substitute_fn=somewhere)(variant, design)
 
 
-def enumerate_sitting(rows, course, logits, lines):
-    """The sitting's likelihood, each skill's posterior and each answer's predicted chance."""
-    time = (rows["time"].iloc[0] - course.centre) / course.scale * course.grows
-    level, slope = lines.reshape(2, -1)[:, : len(course.skills)]
-    curve = expit(level + slope * time)
-    needs = list(course.questions.values())
-    total, mastery, right = 0.0, 0.0, 0.0
-    for profile in map(np.array, product([0, 1], repeat=len(course.skills))):
-        patterns = [sum(profile[k] << j for j, k in enumerate(needs[q])) for q in rows["question"]]
-        chance = expit(logits[course.entries[rows["question"], patterns]])
-        answers = np.where(
-            rows["correct"] == 1, chance, np.where(rows["correct"] == 0, 1 - chance, 1)
-        )
-        weight = np.where(profile, curve, 1 - curve).prod() * answers.prod()
-        total, mastery, right = total + weight, mastery + weight * profile, right + weight * chance
-    return total, mastery / total, right / total, curve
+def found_by_the_model(coded, seed):
+    layout, variant = lay_out(coded), coded.course.variant
+
+    def evaluate(design):
+        draw = prior_draw(variant, design, seed)
+        given = variant, design, draw.answering, draw.effects
+        return draw, log_likelihood(*given), summary_of(*given, KEY)
+
+    return layout, *jax.tree.map(np.asarray, quickly(evaluate)(layout.design))
 
 
-@pytest.mark.parametrize(
-    "shape", [{"seed": 1}, {"seed": 2, "skills": 7}, {"seed": 3, "students": 128, "apart": True}]
-)
-def test_likelihood_and_mastery_equal_enumeration(shape):
-    coded = encode(random_class(**shape))
-    layout = lay_out(coded)
+def answer_chances(rows, course, answering, profiles, earlier):
+    """For each profile: the chance of a sitting's scores, and of full marks on each question."""
+    needs, likelihood, right = list(course.questions.values()), np.ones(len(profiles)), []
+    for question, correct, mark in zip(rows["question"], rows["correct"], rows["mark"], strict=True):
+        pattern = sum(profiles[:, k] << j for j, k in enumerate(needs[question]))
+        logit = answering.logits[course.entries[question, pattern]].astype(float)
+        if course.remembers and question in earlier:
+            logit += answering.memory[int(earlier[question])]
+        right.append(expit(logit))
+        if not np.isnan(correct):
+            widths = answering.widths[:, course.places[question]]
+            at_least = expit(logit[:, None] + np.cumsum([0, *widths]))
+            likelihood *= np.diff(at_least, prepend=0, append=1)[:, 0 if correct else mark or -1]
+            earlier[question] = correct
+    return likelihood, np.transpose(right)
+
+
+def sittings_of(rows, course, answering, profiles):
+    """In order of time: each sitting's rows, model times, likelihoods and right-answer chances."""
+    earlier, skills = {}, np.arange(len(course.skills))
+    for (time, _), own in rows.groupby(["time", "assessment"]):
+        yield own, course.time(skills, time), *answer_chances(own, course, answering, profiles, earlier)
+
+
+def independent_priors(sittings, course, effects, profiles):
+    level, slope = effects
+    for _, time, *_ in sittings:
+        curve = expit(level + slope * time)
+        yield np.where(profiles, curve, 1 - curve).prod(axis=1)[None]
+
+
+def markov_priors(sittings, course, effects, profiles):
+    """Chances of each profile given the last one, from each skill's matrix exponential."""
+    start, learning, forgetting = expit(effects[0]), *np.exp(effects[1:])
+    now = course.start.copy()
+    for rows, time, *_ in sittings:
+        answered = course.needs[rows.dropna()["question"]].any(axis=0)
+        now[answered] = np.minimum(now, time)[answered]
+    before = np.where(profiles, start, 1 - start).prod(axis=1)[None]
+    for _, time, *_ in sittings:
+        step = 1.0
+        for k, elapsed in enumerate(np.maximum(time - now, 0)):
+            rates = np.array([[-learning[k], learning[k]], [forgetting[k], -forgetting[k]]])
+            step = step * expm(rates * elapsed)[profiles[:, k, None], profiles[:, k]]
+        yield before @ step
+        before, now = np.eye(len(profiles)), np.maximum(time, now)
+
+
+def every_history(priors, likelihoods):
+    """The joint chance of the answers and each sequence of profiles: one axis a sitting."""
+    joint = np.ones(())
+    for given_last, likelihood in zip(priors, likelihoods, strict=True):
+        joint = joint[..., None] * (given_last * likelihood).squeeze()
+    return joint
+
+
+CASES = {
+    "growth": ({"seed": 1}, {}),
+    "seven skills": ({"seed": 2, "skills": 7}, {}),
+    "several pages": ({"seed": 3, "students": 128, "apart": True}, {}),
+    "higher-order, additive": ({"seed": 4}, {"model": "higher-order", "rule": "additive"}),
+    "part marks, repeats, dino": ({"seed": 5, "points": 5}, {"repeats": True, "rule": "dino"}),
+    "transition": ({"seed": 6, "skills": 3}, {"model": "transition"}),
+    "two chains, no forgetting, dina": (
+        {"seed": 1, "points": 2},
+        {"model": "transition", "forgetting": False, "rule": "dina"},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_likelihood_and_mastery_equal_enumeration(case):
+    shape, settings = CASES[case]
+    coded = encode(random_class(**shape), Settings(**settings))
+    course = coded.course
+    layout, draw, found, summary = found_by_the_model(coded, shape["seed"])
     assert (len(layout.design.seated) > 1) == ("apart" in shape)
-    logits, growth = prior_draw(layout.design, shape["seed"])
-    key = np.zeros(2, np.uint32)
-    summary = jax.jit(summarise)(layout.design.tiles, logits[None], growth.lines[None], key)
-    summary = jax.tree.map(np.asarray, summary)
+    assert len(layout.design.tiles) > 1 or "chains" not in case
+    profiles = np.array(list(product([0, 1], repeat=len(course.skills))))
     cells = layout.cells.groupby(["student", "assessment", "time"])
+    by_kind = draw.effects.reshape(course.variant.effects, course.padded_skills, -1).astype(float)
+    priors_of = markov_priors if course.variant.markov else independent_priors
 
-    expected, lines = 0.0, np.asarray(growth.lines, float)[:, layout.seats]
-    for sitting, rows in coded.rows.groupby(["student", "assessment", "time"]):
-        likelihood, mastery, right, curve = enumerate_sitting(
-            rows, coded.course, np.asarray(logits, float), lines[:, sitting[0]]
-        )
-        expected += np.log(likelihood)
-        own = cells.get_group(sitting)
-        assert set(own["skill"]) == set(np.nonzero(coded.course.needs[rows["question"]])[1])
-        np.testing.assert_allclose(summary.p_mastery[own["cell"]], mastery[own["skill"]], atol=1e-5)
-        np.testing.assert_allclose(summary.p_curve[own["cell"]], curve[own["skill"]], atol=1e-5)
-        np.testing.assert_allclose(summary.p_correct[layout.slots[rows.index]], right, atol=1e-5)
-    found = jax.jit(log_likelihood)(logits, growth.lines, layout.design)
+    expected = 0.0
+    for student, rows in coded.rows.groupby("student"):
+        sittings = list(sittings_of(rows, course, draw.answering, profiles))
+        effects = by_kind[:, : len(course.skills), layout.seats[student]]
+        priors = list(priors_of(sittings, course, effects, profiles))
+        together = [range(len(priors))] if course.variant.markov else np.c_[: len(priors)]
+        for run in together:
+            joint = every_history([priors[n] for n in run], [sittings[n][2] for n in run])
+            expected += np.log(joint.sum())
+            for axis, (own, _, likelihood, right) in enumerate(sittings[n] for n in run):
+                chance = np.moveaxis(joint, axis, 0).reshape(len(profiles), -1).sum(axis=1)
+                after, before = (p / p.sum() for p in (chance, chance / likelihood))
+                cell = cells.get_group((student, *own.iloc[0][["assessment", "time"]]))
+                assert set(cell["skill"]) == set(np.nonzero(course.needs[own["question"]])[1])
+                at, skills = cell["cell"], profiles[:, cell["skill"]]
+                same = partial(np.testing.assert_allclose, atol=2e-5)
+                same(summary.p_mastery[at], after @ skills)
+                same(summary.weighted_before[at] / summary.weight[at], before @ skills)
+                same(summary.p_correct[layout.slots[own.index]], after @ right)
     assert float(found) == pytest.approx(expected, rel=1e-5)
+
+
+def test_whole_histories_are_drawn_with_the_right_chances():
+    coded = encode(random_class(6, skills=3), Settings("transition", forgetting=False))
+    layout, draw, _, summary = found_by_the_model(coded, 0)
+    given = coded.course.variant, layout.design, draw.answering, draw.effects
+    keys = jax.random.split(KEY, 4000)
+    drawn = np.asarray(quickly(jax.vmap(lambda key: summary_of(*given, key).mastered))(keys))
+    at = layout.cells["cell"]
+    assert abs(drawn.mean(axis=0) - summary.p_mastery)[at].max() < 4 * 0.5 / np.sqrt(len(keys))
+    for _, own in layout.cells.sort_values("time").groupby(["student", "skill"]):
+        assert (np.diff(drawn[:, own["cell"]].astype(int)) >= 0).all()
+
+
+def test_the_forward_passes_gradient_is_the_likelihoods_slope():
+    coded = encode(random_class(1), Settings("transition"))
+    layout = lay_out(coded)
+    draw = quickly(lambda design: prior_draw(coded.course.variant, design, 0))(layout.design)
+    direction = np.random.default_rng(0).normal(size=draw.answering.logits.shape)
+
+    def along(distance):
+        moved = draw.answering._replace(logits=draw.answering.logits + distance * direction)
+        return log_likelihood(coded.course.variant, layout.design, moved, draw.effects + distance)
+
+    (below, _), (_, slope), (above, _) = map(quickly(jax.value_and_grad(along)), (-0.01, 0.0, 0.01))
+    assert float(slope) == pytest.approx(float(above - below) / 0.02, abs=0.02)
 
 
 def test_the_written_out_gradient_is_the_true_one():
@@ -100,38 +212,20 @@ def test_the_written_out_gradient_is_the_true_one():
             np.testing.assert_allclose(found, expected, atol=1e-5)
 
 
-def test_one_more_skill_never_lowers_the_chance_of_a_right_answer():
-    coded = encode(random_class(1))
-    design = lay_out(coded).design
-    draw = jax.jit(jax.vmap(lambda key: handlers.seed(model, key)(design)[0]))
-    logits = np.asarray(draw(jax.random.split(jax.random.key(0), 200)))
+@pytest.mark.parametrize("rule", RULES)
+def test_each_rule_holds_and_one_more_skill_never_hurts(rule):
+    coded = encode(random_class(1), Settings(rule=rule))
+    draw = quickly(lambda design: prior_draw(coded.course.variant, design, 0).answering.logits)
+    logits = np.asarray(draw(lay_out(coded).design))[None]
     for entries, skills in zip(coded.course.entries, coded.course.questions.values(), strict=True):
-        for pattern, bit in product(range(2 ** len(skills)), range(len(skills))):
-            assert (logits[:, entries[pattern | 1 << bit]] >= logits[:, entries[pattern]]).all()
-
-
-@pytest.mark.parametrize("skills", [3, 8])
-def test_the_move_between_transitions_keeps_the_posterior(skills):
-    """Started from the prior with answers drawn from it, a valid move stays on the prior."""
-    students = 4096
-    grid = product(range(students), range(2), range(skills))
-    answers = pd.DataFrame(grid, columns=["student", "time", "item"]).assign(score=0)
-    answers["assessment"] = answers["time"]
-    tags = pd.DataFrame({"item": range(skills), "skill": [f"k{k}" for k in range(skills)]})
-    design = lay_out(encode(build_classroom(answers, tags))).design
-    (tiles,), rng = design.tiles, np.random.default_rng(0)
-    z = rng.standard_normal((2 * skills + 2 * (skills > 6), students), np.float32)
-    fixed = {"_z": z, "_typical_sd": np.array([6.0, 1.0])}
-    logits, growth = jax.jit(handlers.substitute(handlers.seed(model, 0), fixed))(design)
-    level, slope = np.asarray(growth.lines).reshape(2, skills, -1)[:, tiles.skill]
-    mastered = rng.random(level.shape) < expit(level + slope * tiles.time)
-    table = np.asarray(logits)[tiles.entry][..., None]
-    chance = expit(np.where(mastered, table[:, 1], table[:, 0]))
-    right = (rng.random(chance.shape) < chance) * (tiles.asked @ tiles.sat)
-    design = design._replace(tiles=(tiles._replace(right=right.astype("f4")),))
-
-    moved = jax.jit(refresh)(design, logits, growth, z, jax.random.key(1))
-    before, own = np.asarray(growth.root.level_directions()).T @ np.array([z, moved])
-    assert (abs(own - before) > 0.01).mean() > 0.25
-    assert (abs(own.mean(axis=1)) < 4 / np.sqrt(students)).all()
-    assert (abs(own.var(axis=1) - 1) < 4 * np.sqrt(2 / students)).all()
+        own, bits = logits[:, entries[: 2 ** len(skills)]], 1 << np.arange(len(skills))
+        for pattern, bit in product(range(own.shape[1]), bits):
+            assert (own[:, pattern | bit] >= own[:, pattern] - 1e-6).all()
+        gains = own - own[:, :1]
+        expected = {
+            "dina": gains[:, -1:] * (np.arange(own.shape[1]) == bits.sum()),
+            "dino": gains[:, -1:] * (np.arange(own.shape[1]) > 0),
+            "additive": gains[:, bits] @ (np.arange(own.shape[1]) & bits[:, None] > 0),
+        }
+        for name, table in expected.items():
+            assert np.allclose(gains, table, atol=1e-5) == (name == rule or len(skills) == 1)

@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from mldcm_core.data.build import build_classroom
+from mldcm_core.data.timeline import Timeline
 from mldcm_core.results.curves import Curves
 from mldcm_core.results.fit import Diagnostics, Fit
 
@@ -44,10 +45,10 @@ def known_fit(classroom, converged=True):
         occasions=occasions,
         mastery_bits=np.packbits(rng.random((*chances.shape, DRAWS)) < chances[..., None], axis=-1),
         curves=Curves(
-            rng.normal(0, 1, shape).astype(np.float16),
-            rng.normal(1, 0.2, shape).astype(np.float16),
-            times.to_numpy(),
-            np.full(len(skills), 30.0),
+            np.stack([rng.normal(0, 1, shape), rng.normal(1, 0.2, shape)]).astype(np.float16),
+            np.zeros((0, *shape[:2]), np.float32),
+            Timeline.calendar(times.to_numpy(), np.full(len(skills), 30.0)),
+            np.zeros(len(students)),
         ),
         chances=pd.DataFrame(
             {"question": questions, "pattern": np.resize([0, 1], len(questions))}

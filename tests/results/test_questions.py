@@ -16,9 +16,8 @@ def test_taking_out_an_answer_undoes_bayes_rule_for_correlated_skills(p_right, c
     drawn = np.searchsorted(posterior.cumsum() / posterior.sum(), np.arange(0.5, 64_000) / 64_000)
     draws = np.ascontiguousarray(np.packbits(has[drawn].T, axis=-1)).view(np.uint64)
     tagged = np.arange(3) < len(p_right) // 2
-    own, skills = without_own_answer(
-        draws[None], tagged[None], np.array([p_right]), np.array([correct])
-    )
+    right = np.array([p_right])
+    own, skills = without_own_answer(draws[None], tagged[None], right, abs(1 - correct - right))
     assert skills[0] == pytest.approx(prior @ has, abs=1e-3)
     assert own[0] == pytest.approx((prior @ chance - p_right[0]) / np.ptp(p_right), abs=1e-3)
 

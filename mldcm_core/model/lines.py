@@ -1,16 +1,19 @@
-"""Summing mastery out of a sitting, exactly. Given a student's lines, skills are independent."""
+"""Mastery from a logistic line for each student and skill. Given the lines, sittings and skills
+are independent, so mastery is summed out of each sitting exactly."""
 
 from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
 from jax import Array
-from jaxtyping import Float
+from jaxtyping import Float, Int
 
-from mldcm_core.model.design import profiles
+from mldcm_core.model.design import Tiles, profiles
+from mldcm_core.model.measurement import Evidence
+from mldcm_core.model.structure import Chances, Effects, Posterior
 
-Evidence = Float[Array, "tile profile-1 lane"]
 Logits = Float[Array, "tile linked lane"]
+_MOST_LOG_WEIGHT = 20
 
 
 class Mastery(NamedTuple):
@@ -22,6 +25,40 @@ class Mastery(NamedTuple):
     """P(α_k = 1 | answers)."""
     prior: Float[Array, "tile linked lane"]
     """P(α_k = 1), the curve's height."""
+
+
+def mastery_logits(lines: Effects, tiles: Tiles) -> Logits:
+    """logit P(α = 1) = β0 + β1 · time (equation 3)."""
+    lanes = tiles.time.shape[-1]
+    rows = lines.reshape(2, -1, lanes)[
+        :, tiles.skill * (lines.shape[1] // lanes) + tiles.page[:, None]
+    ]
+    return rows[0] + rows[1] * tiles.time
+
+
+def log_ratio(
+    evidence: Evidence, lines: Effects, tiles: Tiles
+) -> tuple[Float[Array, "tile lane"], Int[Array, " tile"]]:
+    return sum_out(evidence, mastery_logits(lines, tiles)), jnp.asarray(tiles.page)
+
+
+def posterior(
+    evidence: list[Evidence], lines: Effects, groups: tuple[Tiles, ...], key: Array
+) -> tuple[list[Posterior], Effects]:
+    found = []
+    for seen, tiles, own in zip(evidence, groups, jax.random.split(key, len(groups)), strict=True):
+        mastery = infer_mastery(seen, mastery_logits(lines, tiles))
+        weight = jnp.exp(log_weight(seen, mastery, tiles))
+        weight = jnp.broadcast_to(weight, mastery.prior.shape)
+        chances = Chances(mastery.skill, mastery.prior, weight, weight * mastery.prior)
+        found.append(Posterior(chances, mastery.profile, jax.random.bernoulli(own, mastery.skill)))
+    return found, lines
+
+
+def log_weight(evidence: Evidence, mastery: Mastery, tiles: Tiles) -> Float[Array, "tile 1 lane"]:
+    """Dividing by the answers' chance at even odds keeps the weights near 1."""
+    even = infer_mastery(evidence, jnp.zeros_like(tiles.time))
+    return jnp.minimum(even.log_ratio - mastery.log_ratio, _MOST_LOG_WEIGHT)[:, None]
 
 
 def infer_mastery(evidence: Evidence, logits: Logits) -> Mastery:

@@ -1,0 +1,96 @@
+"""Whole fits under the other structural models and the options."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mldcm_core import api
+from mldcm_core.data.build import build_classroom
+from mldcm_core.data.settings import MODELS
+from mldcm_core.errors import InputError
+from mldcm_core.store.encoding import decode_fit, encode_fit
+from mldcm_core.study import extensions
+from mldcm_core.study.metrics import against_truth, wrong_share
+from mldcm_core.study.models import simulate_model
+from tests.inference.comparing import differences
+
+OTHERS = [name for name in MODELS if name != "growth"]
+
+
+@pytest.mark.parametrize("model", OTHERS)
+def test_a_class_is_labelled_better_than_by_its_scores(model, small, model_fits):
+    calls = against_truth(model_fits[model], small)
+    assert model_fits[model].diagnostics.converged
+    by_score = wrong_share(calls["n_correct"] >= 3, calls["mastered"])
+    assert wrong_share(calls["p_mastery"], calls["mastered"]) < by_score
+
+
+@pytest.mark.parametrize("model", OTHERS)
+def test_scoring_agrees_with_the_fit_and_keeps_its_settings(model, small, model_fits):
+    scored = api.score(small.classroom, model_fits[model].calibration)
+    assert scored.settings == api.Settings(model)
+    assert differences(scored.sittings, model_fits[model].sittings).mean() <= 0.01
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_saved_curves_pass_through_p_curve(model, model_fits):
+    fit = decode_fit(encode_fit(model_fits[model]))
+    own = fit.sittings[fit.sittings["skill"] == fit.classroom.skills[1]]
+    rows = pd.Index(fit.classroom.roster["student"]).get_indexer(own["student"])
+    heights = fit.curves.draws(1, rows, own["time"].to_numpy()).mean(axis=-1)
+    assert abs(heights - own["p_curve"]).mean() <= 0.01
+
+
+def test_a_transition_forecast_starts_from_the_last_chance_and_nears_one_limit(model_fits):
+    fit = model_fits["transition"]
+    last = fit.sittings.query("skill == @fit.classroom.skills[0]").groupby("student").last()
+    rows = pd.Index(fit.classroom.roster["student"]).get_indexer(last.index)
+    soon, later = (fit.curves.draws(0, rows, last["time"].to_numpy() + d) for d in (0.01, 1e5))
+    assert abs(soon.mean(axis=1) - last["p_mastery"]).mean() <= 0.01
+    np.testing.assert_allclose(later, fit.curves.terms[0, 0, rows], atol=0.01)
+
+
+def test_the_transition_model_recovers_its_parameters_under_another_rule():
+    simulation = simulate_model("transition", 160, 4, seed=1, rule="dina")
+    fit = api.fit(simulation.classroom, settings=api.Settings("transition", "dina"))
+    found, truth = fit.parameters.set_index("name"), pd.Series(simulation.parameters)
+    assert fit.diagnostics.converged
+    assert {name for name in found.index if name.startswith("lambda")} <= set(truth.index)
+    assert (abs(found["mean"] - truth) <= 4 * found["sd"].reindex(truth.index))[truth.index].all()
+
+
+def test_every_option_together_is_fitted_and_carried_by_the_calibration():
+    simulation = extensions.with_groups(48, seed=1)
+    answers = simulation.answers.assign(max_score=2, score=2 * simulation.answers["score"])
+    answers.loc[answers.index % 7 == 0, "score"] = 1
+    lessons = extensions.with_lessons(1, seed=1).lessons
+    classroom = replace(simulation, answers=answers, lessons=lessons).classroom
+    settings = api.Settings("higher-order", "additive", groups=True, repeats=True)
+    fit = api.fit(classroom, settings=settings)
+    found = fit.parameters.set_index("name")["mean"]
+    assert fit.diagnostics.converged
+    assert found["group[Tutored,growth:A1]"] > 0 > found["group[Usual,growth:A1]"]
+    assert {"after_right", "mark_width[item01,2]", "loading[A3]"} <= set(found.index)
+    # A1 is taught in week 4 alone, so its curves move then and at no other time.
+    heights = fit.curves.draws(0, 0, np.array([0, 3.9, 4, 24]))
+    assert list(abs(np.diff(heights, axis=0)).max(axis=1) > 0) == [False, True, False]
+
+    scored = api.score(replace(classroom, lessons=None), fit.calibration, course_start=None)
+    assert scored.settings == settings
+    assert differences(scored.sittings, fit.sittings).mean() <= 0.01
+
+
+def test_limits_and_unknown_choices_are_named(small):
+    tags = pd.DataFrame([(n, f"k{n + step}") for n in range(8) for step in (0, 1)])
+    answers = pd.DataFrame({"student": "a", "assessment": range(8), "time": range(8)})
+    chained = build_classroom(
+        answers.assign(item=range(8), score=1), tags.set_axis(["item", "skill"], axis=1)
+    )
+    with pytest.raises(InputError, match=r"can follow 8 connected skills.* connect 9"):
+        api.fit(chained, settings=api.Settings("transition"))
+    with pytest.raises(InputError, match="two or more that each have 10"):
+        api.fit(small.classroom, settings=api.Settings(groups=True))
+    with pytest.raises(InputError, match="growth, higher-order, transition"):
+        api.Settings("markov")
