@@ -1,6 +1,6 @@
 """The Python interface: `read` a class, `fit` or `score` it, then `classify` or `write`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -14,16 +14,24 @@ from mldcm_core.importers import read
 from mldcm_core.importers.files import load
 from mldcm_core.inference import jobs
 from mldcm_core.inference.calibration import read_calibration
+from mldcm_core.inference.contest import Contest
 from mldcm_core.inference.fitting import CALIBRATE_ON
+from mldcm_core.inference.jobs import Outcome
 from mldcm_core.inference.messages import Progress
 from mldcm_core.reports.folder import write_folder
 from mldcm_core.results import tables
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.fit import Fit
+from mldcm_core.results.groups import GROUP_SIZE
+from mldcm_core.results.plan import Plan
+from mldcm_core.results.ranking import Ranking
+from mldcm_core.results.view import View
 
 cohort = tables.cohort
 curves = tables.curves
 growth = tables.growth
+groups = tables.groups
+group_differences = tables.group_differences
 predictions = tables.predictions
 
 Watcher = Callable[[Progress], object] | None
@@ -74,6 +82,26 @@ def score(
     return _wait(jobs.start_scoring(answers, file, course_start=start), progress)
 
 
+def compare(
+    classroom: Classroom, seed: int = 0, *, settings: Settings = DEFAULTS, progress: Watcher = None
+) -> Ranking:
+    """Rank the structural models by how well each predicts sittings that were hidden from it."""
+    return _wait(Contest(classroom, seed, settings=settings), progress)
+
+
+def plan(
+    fit: Fit,
+    cut: float | Cuts = 0.5,
+    *,
+    group_size: int = GROUP_SIZE,
+    skills: Sequence[str] = (),
+    by: date | str | float | None = None,
+) -> Plan:
+    """What to do next, over these skills or all; and who is unlikely to get there `by` a date."""
+    view = View(fit, _cuts(cut), group_size=group_size, focus=tuple(skills))
+    return Plan.of(view, None if by is None else _time(by, fit.classroom.dated))
+
+
 def classify(fit: Fit, cut: float | Cuts = 0.5) -> pd.DataFrame:
     """A label for every sitting and skill that it tested."""
     return tables.classifications(fit, _cuts(cut))
@@ -102,11 +130,11 @@ def _time(start: date | str | float, dated: bool) -> float:
         return float(str(start))
     except ValueError:
         form = "a date such as 2026-09-07" if dated else "a number, like the answers' times"
-        what = f'The course start "{start}" cannot be read.'
+        what = f'The time "{start}" cannot be read.'
         raise InputError([Problem(what, f"Give {form}.")]) from None
 
 
-def _wait(job: jobs.Job, progress: Watcher) -> Fit:
+def _wait(job: jobs.Job[Outcome], progress: Watcher) -> Outcome:
     try:
         while not job.wait(0.1):
             if progress:

@@ -5,6 +5,7 @@ import io
 import sys
 from collections.abc import Sequence
 
+from mldcm_core.cli.comparing import add_compare_command
 from mldcm_core.cli.dashboard import add_app_command
 from mldcm_core.cli.fitting import add_fit_command, add_score_command
 from mldcm_core.cli.reading import add_import_command
@@ -24,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     add_app_command(commands)
     add_fit_command(commands)
     add_score_command(commands)
+    add_compare_command(commands)
     add_report_command(commands)
     add_import_command(commands)
     add_simulate_command(commands)

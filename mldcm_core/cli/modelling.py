@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mldcm_core.cli.arguments import whole_number
+from mldcm_core.cli.reading import add_hours_option
 from mldcm_core.data.settings import DEFAULTS, RULES, Settings
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     for flag, (name, meaning) in _SWITCHES.items():
         action = "store_false" if getattr(DEFAULTS, name) else "store_true"
         parser.add_argument(flag, dest=name, action=action, help=meaning)
+    add_hours_option(parser)
 
 
 def settings_of(args: argparse.Namespace) -> Settings:

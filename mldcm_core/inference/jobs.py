@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from mldcm_core.data.classroom import Classroom
 from mldcm_core.data.settings import DEFAULTS, Settings
@@ -15,17 +15,19 @@ from mldcm_core.inference.messages import Ask, Progress, WarmTask
 from mldcm_core.inference.process import Worker, borrowed_worker
 from mldcm_core.results.fit import Fit
 
+Outcome = TypeVar("Outcome")
+
 _at_once = threading.Semaphore(2)
 """On a shared server, further fits wait their turn."""
 
 
-class Job:
-    """One fit, begun on creation."""
+class Job(Generic[Outcome]):
+    """Work for the worker, begun on creation."""
 
-    def __init__(self, work: Callable[[Ask], Fit]) -> None:
+    def __init__(self, work: Callable[[Ask], Outcome]) -> None:
         self.progress = Progress(0.0, "Waiting to start")
-        self._outcome: Future[Fit] = Future()
-        self._cancelled = False
+        self._outcome: Future[Outcome] = Future()
+        self.cancelled = False
         self._worker: Worker | None = None
         self._lock = threading.Lock()
         threading.Thread(target=self._run, args=[work], daemon=True).start()
@@ -38,33 +40,33 @@ class Job:
         """Whether the job has ended, waiting this long at most for it to."""
         return bool(wait([self._outcome], seconds).done)
 
-    def result(self, timeout: float | None = None) -> Fit:
-        """Wait for the fit. Raises FitCancelled, FitFailed, InputError or TimeoutError."""
+    def result(self, timeout: float | None = None) -> Outcome:
+        """Wait for it. Raises FitCancelled, FitFailed, InputError or TimeoutError."""
         return self._outcome.result(timeout)
 
     def cancel(self) -> None:
         with self._lock:
-            self._cancelled = True
+            self.cancelled = True
             if self._worker:
                 self._worker.kill()
 
-    def _run(self, work: Callable[[Ask], Fit]) -> None:
+    def _run(self, work: Callable[[Ask], Outcome]) -> None:
         try:
             while not _at_once.acquire(timeout=0.1):
                 self._check()
             try:
                 self.progress = Progress(0.0, "Preparing the model")
-                fit = work(self._ask)
+                outcome = work(self._ask)
             finally:
                 _at_once.release()
             self._check()
             self.progress = Progress(1.0, "Done")
-            self._outcome.set_result(fit)
+            self._outcome.set_result(outcome)
         except Exception as error:
             self._outcome.set_exception(error)
 
     def _check(self) -> None:
-        if self._cancelled:
+        if self.cancelled:
             raise FitCancelled("The fit was cancelled.")
 
     def _ask(self, task: object, begin: float, end: float) -> Any:
@@ -90,13 +92,13 @@ def start_fit(
     *,
     settings: Settings = DEFAULTS,
     calibrate_on: int = fitting.CALIBRATE_ON,
-) -> Job:
+) -> Job[Fit]:
     return Job(partial(fitting.fit, classroom, settings, seed, calibrate_on))
 
 
 def start_scoring(
     classroom: Classroom, calibration: bytes, *, course_start: float | None = None
-) -> Job:
+) -> Job[Fit]:
     return Job(partial(fitting.score, classroom, calibration, course_start))
 
 

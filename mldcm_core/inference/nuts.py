@@ -19,9 +19,9 @@ from numpyro.infer.hmc_util import build_tree, euclidean_kinetic_energy, velocit
 from numpyro.infer.util import potential_energy
 
 from mldcm_core.inference.chain import CHUNK, MAX_TREE_DEPTH, Chain, Steps, Summary, Tuning
+from mldcm_core.inference.levels import refresh, sharpen
 from mldcm_core.inference.messages import Shared
 from mldcm_core.inference.posterior import summarise, summary_of
-from mldcm_core.inference.levels import refresh, sharpen
 from mldcm_core.model.design import Design, Variant
 from mldcm_core.model.longitudinal import STRUCTURES, Draw, model, prior
 

@@ -74,7 +74,9 @@ def found_by_the_model(coded, seed):
 def answer_chances(rows, course, answering, profiles, earlier):
     """For each profile: the chance of a sitting's scores, and of full marks on each question."""
     needs, likelihood, right = list(course.questions.values()), np.ones(len(profiles)), []
-    for question, correct, mark in zip(rows["question"], rows["correct"], rows["mark"], strict=True):
+    for question, correct, mark in zip(
+        rows["question"], rows["correct"], rows["mark"], strict=True
+    ):
         pattern = sum(profiles[:, k] << j for j, k in enumerate(needs[question]))
         logit = answering.logits[course.entries[question, pattern]].astype(float)
         if course.remembers and question in earlier:
@@ -92,7 +94,11 @@ def sittings_of(rows, course, answering, profiles):
     """In order of time: each sitting's rows, model times, likelihoods and right-answer chances."""
     earlier, skills = {}, np.arange(len(course.skills))
     for (time, _), own in rows.groupby(["time", "assessment"]):
-        yield own, course.time(skills, time), *answer_chances(own, course, answering, profiles, earlier)
+        yield (
+            own,
+            course.time(skills, time),
+            *answer_chances(own, course, answering, profiles, earlier),
+        )
 
 
 def independent_priors(sittings, course, effects, profiles):

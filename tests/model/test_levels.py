@@ -13,8 +13,8 @@ from scipy.special import expit
 from mldcm_core.data.build import build_classroom
 from mldcm_core.inference.coding import encode
 from mldcm_core.inference.layout import lay_out
-from mldcm_core.inference.posterior import summary_of
 from mldcm_core.inference.levels import refresh, sharpen
+from mldcm_core.inference.posterior import summary_of
 from mldcm_core.model.design import Variant, profiles
 from mldcm_core.model.lines import mastery_logits
 from mldcm_core.model.longitudinal import prior
