@@ -46,7 +46,10 @@ def page_timings(fit: Fit) -> dict[str, float]:
             laps.setdefault("Cut change", []).append(_lap(page))
         go_to(page, "Export")
         page.get_by_text("More files").click()
-        for file in ("results.xlsx", *(download.file for download in DOWNLOADS)):
+        for file in (
+            "results.xlsx",
+            *(download.file for download in DOWNLOADS if not download.optional),
+        ):
             began = time.perf_counter()
             with page.expect_download() as arriving:
                 page.locator(f".st-key-download_{file.replace('.', '-')} button").first.click()

@@ -91,7 +91,7 @@ def slipped(view: View, slips: pd.DataFrame) -> None:
     if len(hints := outlook.maybe_slipping(view)):
         with st.expander(f"Too early to tell: {text.count(len(hints), 'possible slip')}"):
             st.markdown("These could be a bad day. Ask a few more questions before you act.")
-            _slip_table(view, hints, "Look")
+            _slip_table(view, hints, "View")
 
 
 def unlikely(view: View) -> None:
