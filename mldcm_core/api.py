@@ -14,7 +14,7 @@ from mldcm_core.importers import read
 from mldcm_core.importers.files import load
 from mldcm_core.inference import jobs
 from mldcm_core.inference.calibration import read_calibration
-from mldcm_core.inference.contest import Contest
+from mldcm_core.inference.contest import start_contest
 from mldcm_core.inference.fitting import CALIBRATE_ON
 from mldcm_core.inference.jobs import Outcome
 from mldcm_core.inference.messages import Progress
@@ -86,7 +86,7 @@ def compare(
     classroom: Classroom, seed: int = 0, *, settings: Settings = DEFAULTS, progress: Watcher = None
 ) -> Ranking:
     """Rank the structural models by how well each predicts sittings that were hidden from it."""
-    return _wait(Contest(classroom, seed, settings=settings), progress)
+    return _wait(start_contest(classroom, seed, settings=settings), progress)
 
 
 def plan(

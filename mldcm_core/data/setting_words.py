@@ -1,9 +1,8 @@
 """The settings of a fit in plain words, for screens and files."""
 
-import pandas as pd
-
 from mldcm_core.data.classroom import Classroom
 from mldcm_core.data.problems import joined
+from mldcm_core.data.scoring import part_marks
 from mldcm_core.data.settings import DEFAULTS, Settings
 
 _RULE_TITLES = {
@@ -24,11 +23,6 @@ def rule_title(rule: str) -> str:
 
 def forgetting_is_a_choice(settings: Settings) -> bool:
     return settings.model == "transition"
-
-
-def has_part_marks(answers: pd.DataFrame) -> bool:
-    """Whether any answer that counts earned points, but too few to be right."""
-    return bool(((answers["score"] > 0) & (answers["correct"] == 0)).any())
 
 
 def described(settings: Settings, classroom: Classroom) -> dict[str, str]:
@@ -53,7 +47,7 @@ def departures(settings: Settings, classroom: Classroom) -> list[str]:
         f"the rule “{rule_title(settings.rule)}”": settings.rule != DEFAULTS.rule,
         "no forgetting": _never_forgets(settings),
         "part marks counted as wrong": not settings.partial_credit
-        and has_part_marks(classroom.answers),
+        and part_marks(classroom.answers).any(),
         "groups in the model": settings.groups,
         "earlier answers to repeated questions": settings.repeats,
         "hours of teaching": classroom.lessons is not None,

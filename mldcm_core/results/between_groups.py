@@ -75,6 +75,16 @@ def comparable(fit: Fit, selection: Selection = EVERYONE) -> bool:
 
 
 @per_fit
+def in_model(fit: Fit) -> bool:
+    """Whether the model let these groups differ. A calibration may have been made with others."""
+    if fit.diagnostics.method != "scored" or not fit.settings.groups:
+        return fit.settings.groups
+    compared = {name for found in _by_skill(fit, EVERYONE) for name in found.members}
+    effects = (f"group[{group_names(fit)[name] or 'no group'}," for name in compared)
+    return all(fit.parameters["name"].str.startswith(effect).any() for effect in effects)
+
+
+@per_fit
 def groups(fit: Fit, selection: Selection = EVERYONE) -> pd.DataFrame:
     """One row per group, skill and assessment that any of the group sat.
 
@@ -99,7 +109,7 @@ def groups(fit: Fit, selection: Selection = EVERYONE) -> pd.DataFrame:
         fit.classroom.when(when["time"]),
         table["n_students"],
     ]
-    return _chosen(pd.concat(parts, axis=1).assign(pooled=not fit.settings.groups), selection)
+    return _chosen(pd.concat(parts, axis=1).assign(pooled=not in_model(fit)), selection)
 
 
 @per_fit
@@ -110,7 +120,7 @@ def group_differences(fit: Fit, selection: Selection = EVERYONE) -> pd.DataFrame
     """
     assessments, times = fit.occasions["assessment"].to_numpy(), fit.occasions["time"].to_numpy()
     rows = []
-    for found in _by_skill(fit, selection) if fit.settings.groups else ():
+    for found in _by_skill(fit, selection) if in_model(fit) else ():
         names, (occasions, sat) = list(found.members), found.occasions()
         for group, name in enumerate(names):
             shared = occasions[sat[group] & np.delete(sat, group, axis=0).any(axis=0)]

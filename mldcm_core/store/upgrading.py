@@ -3,7 +3,7 @@
 import sqlite3
 from dataclasses import asdict
 
-from mldcm_core.data.setting_words import has_part_marks
+from mldcm_core.data.scoring import part_marks
 from mldcm_core.data.settings import DEFAULTS
 from mldcm_core.store.basis import basis_of, write_settings
 from mldcm_core.store.database import FORMAT_VERSION, version_of
@@ -33,4 +33,4 @@ def _ignored_part_marks(db: sqlite3.Connection) -> bool:
     """A class that is scored from a calibration goes on as that says."""
     row = db.execute("SELECT data FROM results WHERE name = 'class/answers.parquet'").fetchone()
     scored = db.execute("SELECT 1 FROM parts WHERE name = 'calibration.mldcm'").fetchone()
-    return bool(row) and not scored and has_part_marks(decode_table(row[0]))
+    return bool(row) and not scored and bool(part_marks(decode_table(row[0])).any())

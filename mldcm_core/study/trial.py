@@ -21,11 +21,6 @@ class Trial:
             self.job = jobs.start_scoring(rest, calibration)
         else:
             raise CannotCheck("Update the results first: this check needs their calibration.")
-        self.cancelled = False
-
-    def cancel(self) -> None:
-        self.cancelled = True
-        self.job.cancel()
 
     @cached_property
     def outcome(self) -> held_out.Comparison | Unavailable:

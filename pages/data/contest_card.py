@@ -6,7 +6,8 @@ from typing import Any
 import streamlit as st
 
 from mldcm_core.data.setting_words import model_title
-from mldcm_core.inference.contest import Contest
+from mldcm_core.inference.contest import start_contest
+from mldcm_core.inference.jobs import Job
 from mldcm_core.results import ranking
 from mldcm_core.results.checks import Unavailable, attempt
 from mldcm_core.results.held_out import NO_DIFFERENCE, WORSE
@@ -30,11 +31,11 @@ def show(book: Gradebook) -> None:
         st.button("Compare the models", on_click=_start, args=[book], disabled=not book.is_ready)
         if not book.is_ready:
             st.caption("First give every question a skill.")
-    elif isinstance(contest, Contest) and not contest.done:
+    elif isinstance(contest, Job) and not contest.done:
         st.markdown(PLAN)
-        fitting.watch(contest, contest.cancel)
+        fitting.watch(contest)
     else:
-        outcome = attempt(contest.result) if isinstance(contest, Contest) else contest
+        outcome = attempt(contest.result) if isinstance(contest, Job) else contest
         if isinstance(outcome, Unavailable):
             st.info(check_cards.excuse(outcome))
             st.button("Try again", on_click=_start, args=[book])
@@ -42,24 +43,24 @@ def show(book: Gradebook) -> None:
             _report(outcome, book)
 
 
-def _current(book: Gradebook) -> Contest | Unavailable | None:
+def _current(book: Gradebook) -> Job[ranking.Ranking] | Unavailable | None:
     """The comparison stands for as long as nothing but the choice of model has changed."""
     subject, contest = st.session_state.get("contest", (book, None))
     if not choosing.same_but_for_model(subject, book):
         _forget()
         return None
-    return None if isinstance(contest, Contest) and contest.cancelled else contest
+    return None if isinstance(contest, Job) and contest.cancelled else contest
 
 
 def _forget() -> None:
     _, contest = st.session_state.pop("contest", (None, None))
-    if isinstance(contest, Contest):
+    if isinstance(contest, Job):
         contest.cancel()
 
 
 def _start(book: Gradebook) -> None:
     _forget()
-    contest = attempt(lambda: Contest(book.classroom, settings=book.settings))
+    contest = attempt(lambda: start_contest(book.classroom, settings=book.settings))
     st.session_state["contest"] = book, contest
 
 

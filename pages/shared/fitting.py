@@ -7,7 +7,6 @@ import streamlit as st
 
 from mldcm_core.errors import FitCancelled, MldcmError
 from mldcm_core.inference import jobs
-from mldcm_core.inference.contest import Contest
 from mldcm_core.store import choosing, runs
 from mldcm_core.store.gradebook import Gradebook
 from mldcm_core.study.classroom import sample_class
@@ -95,18 +94,18 @@ def status(on_data_page: bool) -> None:
 
 
 @st.fragment(run_every=_REFRESH_SECONDS)
-def watch(job: jobs.Job | Contest, cancel: Callable[[], None]) -> None:
+def watch(job: jobs.Job) -> None:
     """Follow a check that runs beside the results, and draw the page again when it ends."""
     if job.done:
         st.rerun()
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         _bar(job)
         if st.button("Cancel", key="cancel_trial"):
-            cancel()
+            job.cancel()
             st.rerun()
 
 
-def _bar(job: jobs.Job | Contest) -> None:
+def _bar(job: jobs.Job) -> None:
     progress = job.progress
     st.progress(progress.fraction, f"{progress.stage} · {progress.fraction:.0%}")
 

@@ -11,6 +11,7 @@ from mldcm_core.results.between_groups import (
     direction,
     group_differences,
     group_names,
+    in_model,
 )
 from mldcm_core.results.selection import Selection
 from mldcm_core.results.view import View
@@ -32,7 +33,7 @@ def show(view: View) -> None:
             f"{' in this class' if within.class_name else ''}, assessed on the same skill. "
             "Groups are set on the Roster page."
         )
-    elif not view.fit.settings.groups:
+    elif not in_model(view.fit):
         _offer(view)
     elif (table := group_differences(view.fit, within)).empty:
         st.info("These groups have sat no assessment in common.")
@@ -50,7 +51,7 @@ def _offer(view: View) -> None:
             "own way. A student's group then has some say in their labels."
         )
         if view.fit.diagnostics.method == "scored":
-            st.caption("These results come from a calibration, which was made without groups.")
+            st.caption("These results come from a calibration made without these groups.")
         else:
             st.button(
                 "Allow for groups and update",

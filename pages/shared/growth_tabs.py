@@ -7,7 +7,7 @@ from mldcm_core.charts import growth as charts
 from mldcm_core.charts.style import SERIES
 from mldcm_core.data.limits import SMALLEST_GROUP
 from mldcm_core.results import growth, intervals, shares
-from mldcm_core.results.between_groups import group_names
+from mldcm_core.results.between_groups import group_names, in_model
 from mldcm_core.results.changes import who_moved
 from mldcm_core.results.records import assessments_sat
 from mldcm_core.results.selection import Selection, choices
@@ -122,7 +122,7 @@ def side_by_side(view: View) -> None:
     if changes["change"].notna().any():
         figure = charts.change_chart(changes, "part", *_rate(view))
         blocks.chart(figure, "compared_rates", "Growth side by side")
-    pooled = "" if kind == "Groups" and fit.settings.groups else ", and tends to understate them"
+    pooled = "" if kind == "Groups" and in_model(fit) else ", and tends to understate them"
     st.caption(f"This describes differences without explaining them{pooled}.")
 
 

@@ -28,7 +28,7 @@ _answers_to_hide = per_fit(lambda fit: held_out.answers_to_hide(fit.classroom))
 
 def show(view: View) -> Comparison | Unavailable:
     trial = _trials().get(view.fit)
-    if isinstance(trial, Trial) and trial.cancelled:
+    if isinstance(trial, Trial) and trial.job.cancelled:
         trial = None
     if trial is None:
         if isinstance(hidden := attempt(_answers_to_hide, view.fit), Unavailable):
@@ -39,7 +39,7 @@ def show(view: View) -> Comparison | Unavailable:
         return Unavailable("Run the comparison to see its figures here.", failed=False)
     if isinstance(trial, Trial) and not trial.job.done:
         check_cards.card(QUESTION, "Running", "neutral", PLAN)
-        fitting.watch(trial.job, trial.cancel)
+        fitting.watch(trial.job)
         return Unavailable("The figures will be here when the comparison ends.", failed=False)
     outcome = trial.outcome if isinstance(trial, Trial) else trial
     if isinstance(outcome, Unavailable):
@@ -57,7 +57,7 @@ def _trials() -> WeakKeyDictionary[Fit, Trial | Unavailable]:
 
 def _start(view: View) -> None:
     if isinstance(earlier := _trials().get(view.fit), Trial):
-        earlier.cancel()
+        earlier.job.cancel()
     book = session.gradebook()
     calibration = book.calibration if book and not session.is_stale() else None
     _trials()[view.fit] = attempt(Trial, view.fit, calibration)

@@ -82,6 +82,13 @@ def test_students_without_a_group_make_one():
     assert list(table.loc[0, ["group", "against", "n_against"]]) == ["Ahead", "No group", 12]
 
 
+def test_a_calibration_must_know_these_groups(fit):
+    scored = replace(fit, diagnostics=replace(fit.diagnostics, method="scored"))
+    assert group_differences(scored).empty
+    effects = pd.DataFrame({"name": [f"group[{group},start:Add]" for group in MARKS]})
+    assert len(group_differences(replace(scored, parameters=effects))) == 3
+
+
 def test_the_chart_has_a_panel_for_each_measure(fit):
     figure = gaps_chart(group_differences(fit), "group")
     assert sorted(trace.xaxis for trace in figure.data for _ in trace.x) == sorted(

@@ -1,13 +1,12 @@
-import threading
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from mldcm_core.data.settings import MODELS, Settings
-from mldcm_core.errors import FitCancelled, InputError, Problem
-from mldcm_core.inference import jobs
-from mldcm_core.inference.contest import Contest
+from mldcm_core.errors import InputError, Problem
+from mldcm_core.inference import fitting
+from mldcm_core.inference.contest import start_contest
 from mldcm_core.results.checks import CannotCheck
 from mldcm_core.results.ranking import rank, sittings_to_hide
 from tests.results.known import drawn_marks, fit_of_marks, small_fit
@@ -74,33 +73,15 @@ def test_a_model_that_failed_or_did_not_settle_cannot_win(fit):
 def test_a_contest_keeps_the_other_settings_and_shows_no_model_the_hidden_scores(fit, monkeypatch):
     asked = []
 
-    def start_fit(classroom, seed, settings, calibrate_on):
-        def work(_):
-            if settings.model == "transition":
-                raise InputError([Problem("Too many skills.", "Use fewer.")])
-            return predicting(fit, 0.6 if settings.model == "growth" else 0.7)
-
+    def fit_class(classroom, settings, *_):
         asked.append((settings, classroom.answers["score"].isna().sum()))
-        return jobs.Job(work)
+        if settings.model == "transition" or settings.groups:
+            raise InputError([Problem("Too many skills.", "Use fewer.")])
+        return predicting(fit, 0.6 if settings.model == "growth" else 0.7)
 
-    monkeypatch.setattr(jobs, "start_fit", start_fit)
-    found = Contest(fit.classroom, settings=Settings(rule="dina")).result(30)
+    monkeypatch.setattr(fitting, "fit", fit_class)
+    found = start_contest(fit.classroom, settings=Settings(rule="dina")).result(30)
     assert asked == [(Settings(model, "dina"), found.answers) for model in MODELS]
     assert list(found.table["verdict"]) == ["best", "worse", "not ranked"]
-
-
-def test_a_cancelled_contest_fits_no_more(fit, monkeypatch):
-    begun, release = [], threading.Event()
-
-    def start_fit(*_, **__):
-        begun.append(jobs.Job(lambda _: release.wait(30) and fit))
-        return begun[-1]
-
-    monkeypatch.setattr(jobs, "start_fit", start_fit)
-    contest = Contest(fit.classroom)
-    assert not contest.wait(0.1)
-    contest.cancel()
-    release.set()
-    with pytest.raises(FitCancelled):
-        contest.result(30)
-    assert len(begun) <= 1
+    with pytest.raises(InputError):
+        start_contest(fit.classroom, settings=Settings(groups=True)).result(30)

@@ -1,0 +1,125 @@
+"""The dashboard without a browser: every page and download under each model, and the options."""
+
+import io
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from streamlit.runtime.media_file_manager import MediaFileManager
+from streamlit.testing.v1 import AppTest
+
+from mldcm_core.data.settings import MODELS, Settings
+from mldcm_core.inference import fitting, jobs
+from mldcm_core.reports.downloads import DOWNLOADS
+from mldcm_core.store.gradebook import Gradebook
+from mldcm_core.store.shelf import Shelf
+from pages.shared import access
+from tests.results.test_between_groups import grouped
+from tests.results.test_ranking import predicting
+
+ROOT = Path(__file__).parents[2]
+LAZY_TABS = {
+    "plan": "plan_tab",
+    "growth": "growth_tab",
+    "cut_points": "cut_tab",
+    "questions": "question_tab",
+    "trust": "check_tab",
+}
+STARTS = {"pdf": b"%PDF", "zip": b"PK", "xlsx": b"PK", "mldcm": b"PK", "mldcm-class": b"SQLite"}
+
+
+@pytest.fixture
+def dashboard(monkeypatch):
+    def open_with(fit):
+        shelf = Shelf(None)
+        file = shelf.create(Gradebook.of(fit.classroom, "Year 7", settings=fit.settings))
+        file.save_fit(fit, file.state())
+        monkeypatch.setattr(access, "open_shelf", lambda mode: shelf)
+        monkeypatch.setattr(jobs, "warm_up", lambda *_: None)
+        return AppTest.from_file(ROOT / "app.py", default_timeout=60).run()
+
+    return open_with
+
+
+def visit(app, page, **state):
+    app.switch_page(f"pages/{page}.py")
+    for key, value in state.items():
+        app.session_state[key] = value
+    app.run()
+    assert not app.exception and not app.error, (page, state)
+    return app
+
+
+def words(app):
+    return " ".join(part.value for part in (*app.markdown, *app.caption, *app.info, *app.subheader))
+
+
+def click(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+
+
+def finish(app):
+    if run := app.session_state["desk"].open.run:
+        assert run.finished.wait(30)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_page_and_download_works_under_each_model(model, model_fits, dashboard, monkeypatch):
+    offered, defer = {}, MediaFileManager.add_deferred
+
+    def note(manager, make, *args, **options):
+        offered[options["file_name"]] = make
+        return defer(manager, make, *args, **options)
+
+    monkeypatch.setattr(MediaFileManager, "add_deferred", note)
+    app = dashboard(model_fits[model])
+    for page in sorted(path.stem for path in (ROOT / "pages" / "results").glob("*.py")):
+        visit(app, f"results/{page}")
+        assert (f"the {model} model" in words(app)) == (model != Settings().model)
+        for tab in [tab.label for tab in app.tabs][1:] if page in LAZY_TABS else ():
+            visit(app, f"results/{page}", **{LAZY_TABS[page]: tab})
+            assert "could not be worked out" not in words(app)
+    for page in ("add", "skills", "quizzes", "students", "home", "options"):
+        visit(app, f"data/{page}")
+    assert app.radio[0].value == model
+
+    assert {f"Year-7-{each.file}" for each in DOWNLOADS if not each.optional} <= set(offered)
+    for name, make in offered.items():
+        if (kind := name.rpartition(".")[-1]) == "csv":
+            assert pd.read_csv(io.BytesIO(make())).shape[1] > 1, name
+        else:
+            assert make().startswith(STARTS[kind]), name
+    assert model.capitalize().encode() in offered["Year-7-settings.csv"]()
+
+
+def test_options_are_compared_chosen_and_used(dashboard, monkeypatch):
+    fit = grouped({"Risers": 40, "Behind": 40, "Few": 9}, modelled=False)
+
+    def fit_class(classroom, settings, *_):
+        right = 0.8 if settings.model == "transition" else 0.6
+        return replace(predicting(fit, right), settings=settings)
+
+    monkeypatch.setattr(fitting, "fit", fit_class)
+    app = visit(dashboard(fit), "results/growth", growth_tab="Group differences")
+    assert "gained more" not in words(app)
+    click(app, "Allow for groups and update")
+    finish(app)
+    visit(app, "results/growth", growth_tab="Group differences")
+    assert "Behind against Risers" in words(app) and "They **gained less** on Add" in words(app)
+    assert "leaves out Few" in words(app)
+
+    click(visit(app, "data/options"), "Compare the models")
+    assert app.session_state["contest"][1].wait(30)
+    assert "The transition model predicted" in words(app.run())
+    app.button(key="use_transition").click().run()
+    finish(app)
+    assert app.run().button(key="use_transition").label == "In use"
+
+    next(toggle for toggle in app.toggle if "forgetting" in toggle.label).set_value(False).run()
+    assert "predicted" not in words(app)
+    assert app.session_state["desk"].open.book.settings == Settings(
+        "transition", forgetting=False, groups=True
+    )
+    assert "out of date" in visit(app, "results/growth").warning[0].value
+    assert "with the transition model and groups in the model" in words(app)
