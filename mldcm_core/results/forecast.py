@@ -31,6 +31,13 @@ def forecast_range(fit: Fit) -> tuple[float, float] | None:
     return (spans(fit)["end"][reach.index].min(), reach.max()) if len(reach) else None
 
 
+def assumption(fit: Fit) -> str:
+    """What a forecast takes for granted, as the end of a sentence."""
+    if fit.classroom.lessons is None:
+        return "if things go on as they have"
+    return "with only the hours of teaching that you listed"
+
+
 def within_reach(fit: Fit, time: float) -> list[str]:
     """The skills that can be forecast to this time."""
     reach = horizons(fit)

@@ -8,7 +8,7 @@ import streamlit as st
 from mldcm_core.reports import downloads
 from mldcm_core.results import outlook, readiness
 from mldcm_core.results.cuts import whole_percent
-from mldcm_core.results.forecast import HORIZON_RULE, planning_horizon, within_reach
+from mldcm_core.results.forecast import HORIZON_RULE, assumption, planning_horizon, within_reach
 from mldcm_core.results.rechecks import MOST_QUESTIONS, SETTLES
 from mldcm_core.results.view import View
 from pages.shared import blocks, judgement, printing, results_frame, session, text
@@ -122,8 +122,8 @@ def unlikely(view: View) -> None:
     elif len(beyond) < len(skills):
         st.markdown("Nobody is clearly unlikely to get there by then.")
     st.caption(
-        f"Listed with under a {outlook.unlikely_below(view.cuts.default):.0%} chance, if things "
-        f"go on as they have. Reteaching can change that. {HORIZON_RULE}"
+        f"Listed with under a {outlook.unlikely_below(view.cuts.default):.0%} chance, "
+        f"{assumption(view.fit)}. Reteaching can change that. {HORIZON_RULE}"
     )
 
 

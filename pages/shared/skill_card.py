@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from mldcm_core.charts.student import skill_chart
-from mldcm_core.results.forecast import HORIZON_RULE, forecast_range
+from mldcm_core.results.forecast import HORIZON_RULE, assumption, forecast_range
 from mldcm_core.results.student import SkillRecord, disagreement
 from mldcm_core.results.view import View
 from pages.shared import blocks, judgement, results_frame, text, why
@@ -49,8 +49,9 @@ def _story(view: View, record: SkillRecord, now: pd.Series, forecasting: bool) -
     if len(record.forecast):
         end = record.forecast.iloc[-1]
         st.caption(
-            f"Forecast for {text.day(end['when'])}: **{text.chance(end['p_curve'])}** if things "
-            f"go on as they have (likely {text.chance(end['low'])} to {text.chance(end['high'])})."
+            f"Forecast for {text.day(end['when'])}: **{text.chance(end['p_curve'])}** "
+            f"{assumption(view.fit)} "
+            f"(likely {text.chance(end['low'])} to {text.chance(end['high'])})."
         )
     elif record.curve.empty:
         st.caption("A trend and a forecast need a second assessment of this skill.")

@@ -15,6 +15,7 @@ from mldcm_core.results.names import conceal, display_names
 from mldcm_core.results.selection import Selection
 from mldcm_core.results.tables import classifications, current_status
 from mldcm_core.results.trust import verdict
+from mldcm_core.results.view import View
 from tests.results.known import fit_of, small_fit
 
 
@@ -123,7 +124,7 @@ def test_a_selection_keeps_only_its_students(fit):
 
 
 def test_the_overview_puts_the_weakest_first_and_counts_only_the_assessed(fit):
-    status = current_status(fit, Cuts())
+    status = View(fit).status
     summary = overview.skill_summary(status)[["skill", "mastered", "assessed", "action"]]
     assert summary.to_numpy().tolist() == [["Halve", 0, 2, "reteach"], ["Add", 2, 3, "small group"]]
     assert overview.needing_help(status)["student"].tolist() == ["ben", "ana"]

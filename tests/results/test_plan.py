@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy.stats import binom
 
 from benchmarks.rechecks import wrong_calls
+from mldcm_core.data.timeline import Timeline
 from mldcm_core.errors import InputError
 from mldcm_core.reports.downloads import RETEACHING
-from mldcm_core.results.curves import Curves
 from mldcm_core.results.cuts import Cuts, close_call_range
 from mldcm_core.results.forecast import horizons
 from mldcm_core.results.groups import groups_table, reteaching_groups
@@ -130,7 +130,9 @@ def test_unlikely_follows_the_forecast_and_stops_at_its_horizon():
     slopes = {"flat": 0.0, "climbing": 0.4}
     fit = fit_of([(s, f"Q{t}", t, "A", "0000") for s in slopes for t in (0, 10)])
     slope = fit.classroom.roster["student"].map(slopes).to_numpy()[None, :, None].repeat(64, -1)
-    view = View(replace(fit, curves=Curves(slope * 0 - 3, slope, np.array([10.0]), np.ones(1))))
+    timeline = Timeline.calendar(np.array([10.0]), np.ones(1))
+    curves = replace(fit.curves, terms=np.stack([slope * 0 - 3, slope]), timeline=timeline)
+    view = View(replace(fit, curves=curves))
 
     def listed(by, cut=0.5):
         return unlikely_by(replace(view, cuts=Cuts(cut)), by)["student"].tolist()
