@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,7 +41,9 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
 
 
 def settings_of(args: argparse.Namespace) -> Settings:
-    return Settings(**{f.name: getattr(args, f.name, f.default) for f in fields(Settings)})
+    return Settings(
+        **{name: getattr(args, name, usual) for name, usual in asdict(DEFAULTS).items()}
+    )
 
 
 @contextmanager

@@ -73,7 +73,8 @@ def assemble(
         skill=skills[coded.occasions["skill"]],
         assessment=coded.assessments[coded.occasions["assessment"]],
     )
-    terms, knots = (part[:, shown[:, None], roster] for part in (results.terms, results.knots))
+    own = shown[:, None], roster
+    terms, knots = results.terms[:, *own], results.knots[:, *own]
     bits, delays = results.mastery_bits[:, roster], np.append(delays, np.median(delays))[roster]
     terms[:, :, roster < 0] = knots[:, :, roster < 0] = bits[:, roster < 0] = 0
     return Fit(

@@ -96,7 +96,7 @@ def read_calibration(data: bytes) -> Calibration:
 
 def _format_1(header: dict) -> dict:
     """It had the growth model alone, on the calendar, with answers right or wrong."""
-    calendar = {"lessons": [], "hours": [[]] * len(header["skills"])}
+    calendar: dict[str, list] = {"lessons": [], "hours": [[]] * len(header["skills"])}
     plain = {"settings": {"partial_credit": False}, "earned": [], "remembers": False, "groups": []}
     return header | calendar | plain
 

@@ -57,7 +57,9 @@ def delays(
     if course.grows.any():
         times = list(calibration.assessments.values())
         if not len((timeline := course.timeline).lessons):
-            times += [*(timeline.centre + [[-1], [1]] * timeline.scale)[:, course.grows].ravel()]
+            times += [
+                *(timeline.centre + np.outer([-1, 1], timeline.scale))[:, course.grows].ravel()
+            ]
         margin = _SPAN_MARGIN * (max(times) - min(times))
         placed = sittings["time"] - delay[sittings["student"]]
         outside = sittings[~placed.between(min(times) - margin, max(times) + margin)]

@@ -27,7 +27,7 @@ def tile(
     shape = count, len(course.questions), course.cases
     wanted = np.ravel_multi_index((number, question, rows["case"]), shape)
     slots, which = np.unique(np.append(wanted, (wanted + mark)[mark > 0]), return_inverse=True)
-    entry, position = _entries(skill, *np.unravel_index(slots, shape), course)
+    entry, position = _entries(skill, np.unravel_index(slots, shape), course)
     right, answered = np.zeros((2, count, entry.shape[-1], lanes), np.float32)
     full, part = np.split(position[which], [len(rows)])
     places = np.ravel_multi_index((number, full, lane), right.shape)
@@ -57,13 +57,10 @@ def skills_in(masks: NDArray[np.int64], course: Course) -> NDArray[np.intp]:
 
 
 def _entries(
-    skill: NDArray[np.int32],
-    number: NDArray[np.intp],
-    question: NDArray[np.intp],
-    case: NDArray[np.intp],
-    course: Course,
+    skill: NDArray[np.int32], slots: tuple[NDArray[np.intp], ...], course: Course
 ) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
     """`Tiles.entry` for these slots, which come tile by tile; and each one's place in its tile."""
+    number, question, case = slots
     position = np.arange(len(number)) - np.searchsorted(number, number)
     needs = course.needs[question[:, None], skill[number]]
     # A question's own pattern is the tile's profile with the other skills' bits squeezed out.

@@ -1,7 +1,7 @@
 """The forward and backward passes of a hidden Markov chain whose skills each move by themselves.
 
 Between two steps a skill is drawn afresh with chance 1 − exp(−pace), and is then mastered with
-chance `limit`. Moving one skill at a time makes a step cost linked · 2^linked, not 4^linked.
+log-odds `limit`. Moving one skill at a time makes a step cost linked · 2^linked, not 4^linked.
 """
 
 from typing import NamedTuple
@@ -10,6 +10,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
+from jax.nn import sigmoid
 from jaxtyping import Bool, Float
 
 from mldcm_core.model.design import profiles
@@ -58,9 +59,8 @@ def passes(
 
 def _matrices(limit: BySkill, pace: BySkill) -> Matrices:
     """From each state to each."""
-    afresh = -jnp.expm1(-pace)[:, :, None, None]
-    to = jnp.stack([1 - limit, limit], axis=2)[:, :, None]
-    return afresh * to + (1 - afresh) * np.eye(2, dtype=np.float32)[..., None, None]
+    pace, to = pace[:, :, None, None], sigmoid(jnp.stack([-limit, limit], axis=2))[:, :, None]
+    return jnp.exp(-pace) * np.eye(2, dtype=np.float32)[..., None, None] - jnp.expm1(-pace) * to
 
 
 def _through(belief: Belief, matrix: Matrices) -> Belief:
@@ -88,9 +88,10 @@ def _with_derivatives(evidence: Array, limit: BySkill, pace: BySkill) -> tuple[A
         gain = value[:, :, 1] - value[:, :, 0]
         everyone.append(((chance[:, :, 0] + chance[:, :, 1]) * gain).sum(axis=(1, 2)))
         masters.append((chance[:, :, 1] * gain).sum(axis=(1, 2)))
-    by_limit, held = jnp.stack(everyone, axis=1), jnp.stack(masters, axis=1)
-    by_evidence = (predicted * worth)[:, 1:]
-    return log_ratio, (by_evidence, -jnp.expm1(-pace) * by_limit, limit * by_limit - held)
+    by_chance, chance = jnp.stack(everyone, axis=1), sigmoid(limit)
+    by_limit = -jnp.expm1(-pace) * chance * sigmoid(-limit) * by_chance
+    by_pace = chance * by_chance - jnp.stack(masters, axis=1)
+    return log_ratio, ((predicted * worth)[:, 1:], by_limit, by_pace)
 
 
 sum_out.defvjp(_with_derivatives, lambda parts, cotangent: tuple(cotangent * p for p in parts))

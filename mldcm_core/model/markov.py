@@ -75,9 +75,7 @@ def _moves(effects: Effects, histories: Histories) -> tuple[BySkill, BySkill]:
     elapsed = jnp.diff(histories.time, axis=0).swapaxes(1, 2)
     first = (np.arange(len(histories.time)) == 0)[:, None, None, None]
     pace = (jnp.exp(learn) + jnp.exp(forget)) * jnp.concatenate([elapsed[:1], elapsed])
-    return jnp.where(first, sigmoid(start), sigmoid(learn - forget)), jnp.where(
-        first, _AT_ONCE, pace
-    )
+    return jnp.where(first, start, learn - forget), jnp.where(first, _AT_ONCE, pace)
 
 
 def _smooth(

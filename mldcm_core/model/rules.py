@@ -1,7 +1,6 @@
 """Question rules: how much of a question's gain each pattern of its skills earns."""
 
 import jax.numpy as jnp
-import numpy as np
 import numpyro
 from jax import Array
 from jax.nn import sigmoid, softmax
@@ -35,7 +34,7 @@ def _additive(held: ndarray, centring: Centring) -> Shares:
     skills = held.shape[1]
     sd = spread(f"partial_sd[{skills} skills]", 0.6)
     weights = pooled(f"_weights{len(held)}", 0.0, sd, 0 * centring[:skills])
-    return held.astype(np.float32) @ softmax(weights, axis=0)
+    return jnp.asarray(held, float) @ softmax(weights, axis=0)
 
 
 def _free(held: ndarray, centring: Centring) -> Shares:

@@ -84,8 +84,11 @@ def answer_chances(rows, course, answering, profiles, earlier):
         right.append(expit(logit))
         if not np.isnan(correct):
             widths = answering.widths[:, course.places[question]]
-            at_least = expit(logit[:, None] + np.cumsum([0, *widths]))
-            likelihood *= np.diff(at_least, prepend=0, append=1)[:, 0 if correct else mark or -1]
+            edges = np.array([-np.inf, 0, *np.cumsum(widths), np.inf]) + logit[:, None]
+            low, high = edges[:, :-1].T, edges[:, 1:].T
+            # From whichever tail keeps its precision.
+            between = np.where(low < 0, expit(high) - expit(low), expit(-low) - expit(-high))
+            likelihood *= between[0 if correct else mark or -1]
             earlier[question] = correct
     return likelihood, np.transpose(right)
 
@@ -198,11 +201,14 @@ def test_the_forward_passes_gradient_is_the_likelihoods_slope():
     coded = encode(random_class(1), Settings("transition"))
     layout = lay_out(coded)
     draw = quickly(lambda design: prior_draw(coded.course.variant, design, 0))(layout.design)
-    direction = np.random.default_rng(0).normal(size=draw.answering.logits.shape)
+    rng = np.random.default_rng(0)
+    direction, way = (rng.normal(size=x.shape) for x in (draw.answering.logits, draw.effects))
 
     def along(distance):
         moved = draw.answering._replace(logits=draw.answering.logits + distance * direction)
-        return log_likelihood(coded.course.variant, layout.design, moved, draw.effects + distance)
+        return log_likelihood(
+            coded.course.variant, layout.design, moved, draw.effects + distance * way
+        )
 
     (below, _), (_, slope), (above, _) = map(quickly(jax.value_and_grad(along)), (-0.01, 0.0, 0.01))
     assert float(slope) == pytest.approx(float(above - below) / 0.02, abs=0.02)
