@@ -22,10 +22,9 @@ from mldcm_core.reports.folder import write_folder
 from mldcm_core.results import tables
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.fit import Fit
-from mldcm_core.results.groups import GROUP_SIZE
 from mldcm_core.results.plan import Plan
 from mldcm_core.results.ranking import Ranking
-from mldcm_core.results.view import View
+from mldcm_core.results.view import GROUP_SIZE, View
 
 cohort = tables.cohort
 curves = tables.curves

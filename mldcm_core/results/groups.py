@@ -14,7 +14,6 @@ from numpy.typing import NDArray
 from mldcm_core.errors import InputError, Problem
 from mldcm_core.results.cuts import NOT_YET
 from mldcm_core.results.selection import reading_order
-from mldcm_core.results.view import GROUP_SIZE as GROUP_SIZE
 from mldcm_core.results.view import View
 
 SIZES = range(2, 41)
