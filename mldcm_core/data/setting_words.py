@@ -48,7 +48,7 @@ def departures(settings: Settings, classroom: Classroom) -> list[str]:
         "no forgetting": _never_forgets(settings),
         "part marks counted as wrong": not settings.partial_credit
         and part_marks(classroom.answers).any(),
-        "groups in the model": settings.groups,
+        "the roster's groups": settings.groups,
         "earlier answers to repeated questions": settings.repeats,
         "hours of teaching": classroom.lessons is not None,
     }

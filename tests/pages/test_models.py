@@ -12,10 +12,13 @@ from streamlit.testing.v1 import AppTest
 from mldcm_core.data.settings import MODELS, Settings
 from mldcm_core.inference import fitting, jobs
 from mldcm_core.reports.downloads import DOWNLOADS
+from mldcm_core.store import tagging
 from mldcm_core.store.gradebook import Gradebook
 from mldcm_core.store.shelf import Shelf
 from pages.shared import access
+from tests.results.known import known_fit
 from tests.results.test_between_groups import grouped
+from tests.results.test_drift import repeated
 from tests.results.test_ranking import predicting
 
 ROOT = Path(__file__).parents[2]
@@ -31,9 +34,9 @@ STARTS = {"pdf": b"%PDF", "zip": b"PK", "xlsx": b"PK", "mldcm": b"PK", "mldcm-cl
 
 @pytest.fixture
 def dashboard(monkeypatch):
-    def open_with(fit):
+    def open_with(fit, book=None):
         shelf = Shelf(None)
-        file = shelf.create(Gradebook.of(fit.classroom, "Year 7", settings=fit.settings))
+        file = shelf.create(book or Gradebook.of(fit.classroom, "Year 7", settings=fit.settings))
         file.save_fit(fit, file.state())
         monkeypatch.setattr(access, "open_shelf", lambda mode: shelf)
         monkeypatch.setattr(jobs, "warm_up", lambda *_: None)
@@ -122,4 +125,18 @@ def test_options_are_compared_chosen_and_used(dashboard, monkeypatch):
         "transition", forgetting=False, groups=True
     )
     assert "out of date" in visit(app, "results/growth").warning[0].value
-    assert "with the transition model and groups in the model" in words(app)
+    assert "with the transition model and the roster's groups" in words(app)
+
+
+def test_a_linked_question_that_drifts_can_be_unlinked(dashboard, monkeypatch):
+    book = Gradebook.of(repeated(400, harder=0.7).classroom, "Year 7")
+    again = (book.answers["item"] == "q0") & (book.answers["assessment"] == "Two")
+    answers = book.answers.copy()
+    answers.loc[again, ["item", "question"]] = "again"
+    book = tagging.link(replace(book, answers=answers), ["q0", "again"])
+    monkeypatch.setattr(fitting, "fit", lambda classroom, *_: known_fit(classroom))
+    app = visit(dashboard(known_fit(book.classroom), book), "results/questions")
+    assert "points harder** on Two than on One" in words(app)
+    click(app, "Unlink and refit")
+    finish(app)
+    assert "No question looks faulty" in words(visit(app, "results/questions"))

@@ -11,6 +11,7 @@ import pytest
 from mldcm_core.data.setting_words import summary
 from mldcm_core.data.settings import DEFAULTS, Settings
 from mldcm_core.errors import InputError
+from mldcm_core.results import tables
 from mldcm_core.store import choosing, hours, runs, students, tagging
 from mldcm_core.store.database import FORMAT_VERSION
 from mldcm_core.store.encoding import decode_table, encode_table
@@ -106,3 +107,15 @@ def test_format_1_results_go_out_of_date_only_if_they_ignored_part_marks(
     assert len(file.snapshots()) == 2 and file.state() == state
     with closing(sqlite3.connect(path)) as db:
         assert db.execute("PRAGMA user_version").fetchone() == (FORMAT_VERSION,)
+
+
+def test_format_2_still_opens(shelf):
+    file = shelf.restore(FORMAT_1.with_name("format-2.mldcm-class").read_bytes())
+    (book, state), fit = file.load(), file.fit()
+    assert book.settings == fit.settings == Settings("transition", forgetting=False, groups=True)
+    assert hours.grid(book).to_numpy().tolist() == [[2, 0], [0.5, 3]]
+    assert list(book.overrides.loc[0, ["student", "note"]]) == ["S0001", "Seen in class"]
+    assert book.classroom.fingerprint == fit.classroom.fingerprint
+    assert state.basis == state.fitted_basis
+    assert list(tables.group_differences(fit)["group"].unique()) == ["Red", "No group"]
+    assert tables.curves(fit)["p_curve"].between(0, 1).all()
