@@ -165,7 +165,7 @@
 
       #sample(line(length: 14pt, stroke: cut-stroke)) The level that counts as mastered
 
-      #if skills.len() <= most-cards [#sample[3/4] Three of four questions right]
+      #if skills.len() <= most-rows [#sample[3/4] 3 of 4 right. Others may be partly right]
     ],
   )
 })
