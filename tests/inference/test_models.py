@@ -12,7 +12,7 @@ from mldcm_core.data.settings import MODELS
 from mldcm_core.errors import InputError
 from mldcm_core.store.encoding import decode_fit, encode_fit
 from mldcm_core.study import extensions
-from mldcm_core.study.metrics import against_truth, wrong_share
+from mldcm_core.study.metrics import against_truth, brier
 from mldcm_core.study.models import simulate_model
 from tests.inference.comparing import differences
 
@@ -20,11 +20,11 @@ OTHERS = [name for name in MODELS if name != "growth"]
 
 
 @pytest.mark.parametrize("model", OTHERS)
-def test_a_class_is_labelled_better_than_by_its_scores(model, small, model_fits):
+def test_a_class_is_described_better_than_by_its_scores(model, small, model_fits):
     calls = against_truth(model_fits[model], small)
     assert model_fits[model].diagnostics.converged
-    by_score = wrong_share(calls["n_correct"] >= 3, calls["mastered"])
-    assert wrong_share(calls["p_mastery"], calls["mastered"]) < by_score
+    by_score = brier(calls["n_correct"] / calls["n_questions"], calls["mastered"])
+    assert brier(calls["p_mastery"], calls["mastered"]) < by_score
 
 
 @pytest.mark.parametrize("model", OTHERS)
@@ -58,7 +58,8 @@ def test_the_transition_model_recovers_its_parameters_under_another_rule():
     found, truth = fit.parameters.set_index("name"), pd.Series(simulation.parameters)
     assert fit.diagnostics.converged
     assert {name for name in found.index if name.startswith("lambda")} <= set(truth.index)
-    assert (abs(found["mean"] - truth) <= 4 * found["sd"].reindex(truth.index))[truth.index].all()
+    found = found.loc[truth.index]
+    assert (abs(found["mean"] - truth) <= 4 * found["sd"]).all()
 
 
 def test_every_option_together_is_fitted_and_carried_by_the_calibration():
