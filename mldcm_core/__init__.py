@@ -27,6 +27,7 @@ __all__ = [
     "plan",
     "predictions",
     "read",
+    "report",
     "score",
     "write",
 ]

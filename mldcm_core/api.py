@@ -19,6 +19,7 @@ from mldcm_core.inference.fitting import CALIBRATE_ON
 from mldcm_core.inference.jobs import Outcome
 from mldcm_core.inference.messages import Progress
 from mldcm_core.reports.folder import write_folder
+from mldcm_core.reports.printing.documents import write_report
 from mldcm_core.results import tables
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.fit import Fit
@@ -116,6 +117,22 @@ def write(
 ) -> list[Path]:
     """Write the files that `mldcm fit` does."""
     return write_folder(fit, _cuts(cut), folder, predictions)
+
+
+def report(
+    results: Fit | str | Path,
+    out: str | Path,
+    kind: str = "students",
+    *,
+    cut: float | Cuts = 0.5,
+    **options: Any,
+) -> int:
+    """Print "students", "summary" or "groups", and return how many students that covers.
+
+    `results` is a fit, or a folder that `write` made, which has its own cut.
+    """
+    source = View(results, _cuts(cut)) if isinstance(results, Fit) else results
+    return write_report(source, out, kind, **options)
 
 
 def _cuts(cut: float | Cuts) -> Cuts:
