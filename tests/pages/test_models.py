@@ -139,4 +139,5 @@ def test_a_linked_question_that_drifts_can_be_unlinked(dashboard, monkeypatch):
     assert "points harder** on Two than on One" in words(app)
     click(app, "Unlink and refit")
     finish(app)
-    assert "No question looks faulty" in words(visit(app, "results/questions"))
+    assert "points harder" not in words(visit(app, "results/questions"))
+    assert app.session_state["desk"].open.fit.classroom.tags["question"].nunique() == 9
