@@ -5,8 +5,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
-from pages.data import shell
-from pages.shared import access, fitting, session
+from pages.shared import access, fitting, screens, session, shell
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -16,7 +15,7 @@ def page(file: str, title: str, icon: str, url_path: str | None = None) -> st.Pa
 
 
 def arrive() -> None:
-    st.switch_page(session.OVERVIEW_PAGE if session.current_fit() else session.HOME_PAGE)
+    st.switch_page(screens.CLASS if session.current_fit() else screens.HOME)
 
 
 def main() -> None:
@@ -24,7 +23,6 @@ def main() -> None:
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
     st.logo(ASSETS / "logo.svg", icon_image=ASSETS / "icon.svg")
     st.html(ASSETS / "style.css")
-    st.html(ASSETS.parent / "pages" / "data" / "data.css")
 
     results = [
         page("results/overview", "Class", "grid_view"),

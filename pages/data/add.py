@@ -13,8 +13,8 @@ from mldcm_core.errors import MldcmError
 from mldcm_core.reports.csv_file import to_csv
 from mldcm_core.store import tagging
 from mldcm_core.store.gradebook import Gradebook
-from pages.data import controls, incoming, shell
-from pages.shared import fitting, session
+from pages.data.parts import controls, incoming
+from pages.shared import fitting, screens, session, shell
 from pages.shared.text import escape
 
 STEPS = {
@@ -131,7 +131,7 @@ if sources or rosters or map_file or calibration:
             if draft.is_ready:
                 fitting.start()
             elif len(draft.untagged):
-                st.switch_page(session.SKILLS_PAGE)
+                st.switch_page(screens.SKILLS)
         st.rerun()
     if not unsettled:
         fitting.warm_up_for(draft)

@@ -3,13 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from mldcm_core.data.problems import counted
 from mldcm_core.errors import MldcmError
+from mldcm_core.results.words import day
 from mldcm_core.store.gradebook import Gradebook
-from pages.data import controls
-from pages.shared import access, fitting, session
+from pages.data.parts import controls
+from pages.shared import access, fitting, screens, session
 from pages.shared.text import escape
 
 KEPT = {
@@ -21,7 +23,7 @@ KEPT = {
 
 def create() -> None:
     session.create_class(Gradebook(st.session_state["new_class"].strip() or "My class"))
-    session.desk().destination = session.ADD_PAGE
+    session.desk().destination = screens.ADD
 
 
 def restore(key: str) -> None:
@@ -79,7 +81,7 @@ def open_class(opened: session.OpenClass) -> None:
     sizes += [f"{quizzes} {'quiz' if quizzes == 1 else 'quizzes'}"]
     if opened.earlier:
         since = opened.earlier[-1].taken
-        sizes += [f"{counted(len(opened.earlier), 'snapshot')} since {since.day} {since:%b %Y}"]
+        sizes += [f"{counted(len(opened.earlier), 'snapshot')} since {day(pd.Timestamp(since))}"]
     st.caption(" · ".join(sizes))
     with st.container(horizontal=True):
         st.download_button(
@@ -136,3 +138,5 @@ for listing in listings:
             st.markdown(f"**{escape(listing.name)}**", width="stretch")
             st.button("Open", key=listing.id, on_click=session.open_class, args=[listing.id])
 ways_to_start()
+if not listings:
+    fitting.warm_up_for_sample()

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from mldcm_core.data.setting_words import described
-from pages.data import contest_card, controls, hours, model_choices
-from pages.shared import session
+from pages.data.parts import contest_card, controls, hours, model_choices
+from pages.shared import screens, session
 
 controls.heading(
     "Advanced options", "The standard settings suit most classes. Changes apply at the next update."
@@ -16,7 +16,7 @@ if book.calibration:
     if (fit := session.current_fit()) and not session.is_stale():
         choices = described(fit.settings, fit.classroom)
         st.markdown("\n".join(f"- {about}: **{choice}**" for about, choice in choices.items()))
-    st.page_link(session.SKILLS_PAGE, label="Stop using it, under Skills", icon=":material/sell:")
+    st.page_link(screens.SKILLS, label="Stop using it, under Skills", icon=":material/sell:")
     st.stop()
 
 model_tab, more_tab, hours_tab = st.tabs(["Model", "Questions and groups", "Hours of teaching"])

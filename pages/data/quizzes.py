@@ -8,7 +8,7 @@ import streamlit as st
 
 from mldcm_core.store import quizzes
 from mldcm_core.store.gradebook import Gradebook
-from pages.data import controls
+from pages.data.parts import controls
 
 controls.heading("Quizzes", "To replace a quiz, or add late papers, add its newer export.")
 book = controls.need_answers("There is no quiz in this class yet.")

@@ -8,7 +8,7 @@ import streamlit as st
 from mldcm_core import importers
 from mldcm_core.data.problems import counted
 from mldcm_core.store import tagging
-from pages.data import controls, skill_list, skill_tags
+from pages.data.parts import controls, skill_list, skill_tags
 from pages.shared.text import escape
 
 controls.heading("Skills", "Say which skill each question tests. Most questions need just one.")

@@ -7,8 +7,8 @@ import streamlit as st
 from mldcm_core.data.problems import counted
 from mldcm_core.store import students
 from mldcm_core.store.gradebook import Gradebook
-from pages.data import controls
-from pages.shared import session
+from pages.data.parts import controls
+from pages.shared import screens, session
 from pages.shared.text import escape
 
 controls.heading("Roster", "Students come from your quizzes, or from a roster that you add.")
@@ -46,7 +46,7 @@ with everyone:
             "group": "Group",
         },
     )
-    st.page_link(session.ADD_PAGE, label="Add a roster file", icon=":material/upload_file:")
+    st.page_link(screens.ADD, label="Add a roster file", icon=":material/upload_file:")
 with merging, st.container(width=520):
     st.write("If one student appears under two names, join the two. Later files follow suit.")
     extra, kept = pick("The extra entry"), pick("Is really")

@@ -6,7 +6,8 @@ from mldcm_core.charts.cuts import INDICES, distribution_chart, indices_chart, w
 from mldcm_core.results import accuracy
 from mldcm_core.results.changes import changed_by_cuts
 from mldcm_core.results.cuts import Cuts
-from pages.shared import blocks, change_list, cut_controls, results_frame, text
+from pages.results.parts import change_list, cut_controls, results_frame
+from pages.shared import blocks, text
 
 AXES = {"mastery": "Chance the skill is mastered", "curve": "Height of the student's curve"}
 MEANINGS = {

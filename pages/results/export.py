@@ -1,17 +1,17 @@
 """Export: what is on the screen, as printed pages and as files."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from mldcm_core.data.problems import counted
 from mldcm_core.reports.downloads import DOWNLOADS, GRID, OVERRIDES, SITTINGS, STATUS, Download
 from mldcm_core.reports.workbook import workbook
 from mldcm_core.results.view import View
-from pages.shared import printing, results_frame, session, text
+from pages.results.parts import printing, results_frame, saving
+from pages.shared import session
 
-EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 EVERYDAY = (GRID, STATUS, SITTINGS, OVERRIDES)
 PREVIEW_ROWS = 100
 BUTTON_WIDTH = 110
@@ -24,24 +24,10 @@ def row(title: str, about: str) -> DeltaGenerator:
     return line
 
 
-def offer(title: str, about: str, file: str, make: Callable[[], bytes] | bytes, mime: str) -> None:
-    row(title, about).download_button(
-        {EXCEL: "Excel", "text/csv": "CSV"}.get(mime, "File"),
-        make,
-        printing.class_file_name(file),
-        mime,
-        key=f"download_{file}",
-        icon=":material/download:",
-        type="primary" if mime == EXCEL else "secondary",
-        on_click="ignore",
-        width=BUTTON_WIDTH,
-    )
-
-
 def offer_csv(download: Download, view: View) -> None:
-    if download.optional and download.table(view).empty:
-        return
-    offer(download.title, download.about, download.file, partial(download.csv, view), "text/csv")
+    if not (download.optional and download.table(view).empty):
+        with row(download.title, download.about):
+            saving.csv_button(download, view, width=BUTTON_WIDTH)
 
 
 view = results_frame.open_results(
@@ -49,7 +35,7 @@ view = results_frame.open_results(
 )
 view = results_frame.filter_row(view, look_back=True)
 st.caption(
-    f"Files match the screen: {text.count(len(view.names), 'student')}, at your current cuts"
+    f"Files match the screen: {counted(len(view.names), 'student')}, at your current cuts"
     f"{', with **names and IDs hidden**' if view.hide_names else ''}."
 )
 
@@ -69,13 +55,12 @@ with pages:
 
 with tables:
     st.subheader("For a spreadsheet", anchor=False)
-    offer(
+    with row(
         "Everything in one workbook",
         "The grid, the plan, the history and growth, with a sheet that explains each column.",
-        "results.xlsx",
-        partial(workbook, view, session.class_name()),
-        EXCEL,
-    )
+    ):
+        make = partial(workbook, view, session.class_name())
+        saving.button("Excel", "results.xlsx", make, type="primary", width=BUTTON_WIDTH)
     for download in EVERYDAY:
         offer_csv(download, view)
 
@@ -84,13 +69,11 @@ with st.expander("More files: the plan's lists, and tables for analysts"):
         if download not in EVERYDAY:
             offer_csv(download, view)
     if view.fit.calibration:
-        offer(
+        with row(
             "Calibration",
             "Lets a colleague score other students on these questions. It holds no student's data.",
-            "calibration.mldcm",
-            view.fit.calibration,
-            "application/octet-stream",
-        )
+        ):
+            saving.button("File", "calibration.mldcm", view.fit.calibration, width=BUTTON_WIDTH)
 
 st.subheader("Preview of the skills grid", anchor=False)
 st.dataframe(GRID.table(view).head(PREVIEW_ROWS), hide_index=True, height=250, placeholder="")

@@ -1,9 +1,12 @@
 """Growth: how fast the class is mastering each skill."""
 
+from functools import partial
+
 import streamlit as st
 
 from mldcm_core.results.growth import skills_without_repeats
-from pages.shared import group_gaps, growth_tabs, results_frame, text
+from pages.results.parts import group_gaps, growth_tabs, results_frame
+from pages.shared import blocks, text
 
 SECTIONS = {
     "Over time": growth_tabs.over_time,
@@ -18,11 +21,7 @@ view = results_frame.open_results(
     "Growth", "This page will show how fast the class is mastering each skill."
 )
 view = results_frame.filter_row(view)
-tabs = st.tabs(list(SECTIONS), key="growth_tab", on_change="rerun")
-for tab, draw in zip(tabs, SECTIONS.values(), strict=True):
-    if tab.open:
-        with tab:
-            draw(view)
+blocks.tabs({title: partial(draw, view) for title, draw in SECTIONS.items()}, "growth_tab")
 
 if skills := skills_without_repeats(view.fit):
     st.info(

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED, NOT_YET
-from pages.shared import blocks, class_cards, grid, judgement, results_frame, session, text
+from pages.results.parts import class_cards, grid, judgement, results_frame
+from pages.shared import blocks, session, text
 
 view = results_frame.open_results(
     "Class", "This page will show which skills need reteaching and who needs help."

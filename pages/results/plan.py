@@ -6,7 +6,8 @@ from mldcm_core.results.groups import reteaching_groups
 from mldcm_core.results.outlook import slipping
 from mldcm_core.results.readiness import READY, without_gaps
 from mldcm_core.results.rechecks import rechecks
-from pages.shared import blocks, group_cards, judgement, plan_lists, results_frame
+from pages.results.parts import group_cards, judgement, plan_lists, results_frame
+from pages.shared import blocks
 
 view = results_frame.open_results(
     "Plan", "This page will suggest reteaching groups, who can move on and whom to recheck."
@@ -34,8 +35,4 @@ sections = {
     "Unlikely by a date": lambda: plan_lists.unlikely(view),
     "Your own labels": lambda: plan_lists.own_labels(view),
 }
-tabs = st.tabs(list(sections), key="plan_tab", on_change="rerun")
-for tab, show in zip(tabs, sections.values(), strict=True):
-    if tab.open:
-        with tab:
-            show()
+blocks.tabs(sections, "plan_tab")

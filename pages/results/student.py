@@ -2,10 +2,12 @@
 
 import streamlit as st
 
+from mldcm_core.data.problems import counted
 from mldcm_core.results.accuracy import assessed
 from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED
 from mldcm_core.results.student import skill_record, weakest_first
-from pages.shared import blocks, judgement, printing, results_frame, skill_card, text
+from pages.results.parts import judgement, printing, results_frame, skill_card
+from pages.shared import blocks, text
 
 view = results_frame.open_results(
     "Student", "This page will show each student's progress on each skill, and why."
@@ -34,7 +36,7 @@ labels = status["status"][status["status"] != NOT_ASSESSED]
 if labels.empty:
     st.info("This student has no answers yet, so there is nothing to label.")
 else:
-    tally = f"{(labels == MASTERED).sum()} of {text.count(len(labels), 'skill')}"
+    tally = f"{(labels == MASTERED).sum()} of {counted(len(labels), 'skill')}"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(f"{text.escape(names[student])} has mastered {tally}", anchor=False)
         printing.student_button(view, student)
@@ -49,7 +51,7 @@ blocks.key_line(
     ("trend", "Trend and likely range"),
     ("classmates", "Share of their class with the skill"),
 )
-for skill, place in zip(shown, results_frame.cards(len(shown)), strict=True):
+for skill, place in zip(shown, blocks.cards(len(shown)), strict=True):
     record = skill_record(view.fit, view.cuts, student, skill, until)
     with place:
         skill_card.show(view, record, status.loc[skill], until is not None)

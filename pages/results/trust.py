@@ -4,12 +4,13 @@ from mldcm_core.results.checks import attempt
 from mldcm_core.results.pairs import question_pairs
 from mldcm_core.results.predictive import question_shares, score_spreads
 from mldcm_core.results.trust import reliability
-from pages.shared import check_cards, check_tabs, results_frame, trial_card
+from pages.results.parts import check_cards, check_tabs, results_frame, trial_card
+from pages.shared import blocks
 
 view = results_frame.open_results(
     "How far can I trust this?", "This page will check the results against your class's answers."
 )
-labels_card, scores_card, pairs_card, hidden_card = results_frame.cards(4)
+labels_card, scores_card, pairs_card, hidden_card = blocks.cards(4)
 with labels_card:
     skills = attempt(reliability, view.model_status)
     check_cards.labels(skills)

@@ -1,11 +1,13 @@
-"""Small pieces of page that the result pages share. assets/style.css gives them their look."""
+"""Small pieces that pages share. assets/style.css gives them their look."""
 
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED, NOT_YET
 
@@ -13,6 +15,29 @@ MARKS = {MASTERED: "✓", NOT_YET: "○", NOT_ASSESSED: "–"}
 TONES = {MASTERED: "mastered", NOT_YET: "not-yet", NOT_ASSESSED: "neutral"}
 OWN_MARK = "✎"
 LONG_TEXT = 30
+
+
+def tabs(sections: Mapping[str, Callable[[], None]], key: str) -> None:
+    """A tab for each section. Only the open one is worked out."""
+    places = st.tabs(list(sections), key=key, on_change="rerun")
+    for place, draw in zip(places, sections.values(), strict=True):
+        if place.open:
+            with place:
+                draw()
+
+
+def page_of(number: int, at_once: int, key: str) -> slice:
+    """Which of `number` things to show, with a way to turn the page if they need several."""
+    pages = -(-number // at_once)
+    page = st.pagination(pages, key=key, width=260) if pages > 1 else 1
+    return slice((page - 1) * at_once, page * at_once)
+
+
+def cards(number: int) -> list[DeltaGenerator]:
+    """Bordered places, two to a row."""
+    rows = (st.columns(2) for _ in range(0, number, 2))
+    columns = [column for row in rows for column in row][:number]
+    return [column.container(border=True, height="stretch", gap="xsmall") for column in columns]
 
 
 def chart(figure: go.Figure, key: str, alt: str) -> None:
@@ -25,7 +50,7 @@ def table(
     config: dict[str, Any] | None = None,
     **options: Any,
 ) -> None:
-    """A sortable table, which shows text as text. `percent` columns hold whole percentages."""
+    """A sortable table, which shows text as text. `percent` columns show as whole percentages."""
     config = {name: st.column_config.NumberColumn(format="%d%%") for name in percent} | (
         config or {}
     )
@@ -73,6 +98,22 @@ def card_heading(name: str, chip_html: str, detail: str = "") -> None:
     heading = f'<h3 title="{escape(name)}">{escape(name)}</h3>{chip_html}'
     below = f'<p class="quiet">{escape(detail)}</p>' if detail else ""
     st.html(f'<div class="card-heading">{heading}{below}</div>')
+
+
+def skill_row(skill: str, share: float, tone: str, tally_html: str, chip_html: str) -> str:
+    """A row for `skill_bars`."""
+    return (
+        f'<span class="clipped" title="{escape(skill)}">{escape(skill)}</span>'
+        f'{bar(share, tone)}<span class="quiet">{tally_html}</span>{chip_html}'
+    )
+
+
+def skill_bars(rows: Iterable[str]) -> None:
+    st.html(f'<div class="skills">{"".join(rows)}</div>')
+
+
+def bar(share: float, tone: str) -> str:
+    return f'<span class="bar"><i class="{tone}" style="width: {share:.1%}"></i></span>'
 
 
 def figures(*entries: tuple[int, str]) -> None:

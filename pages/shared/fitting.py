@@ -10,19 +10,31 @@ from mldcm_core.inference import jobs
 from mldcm_core.store import choosing, runs
 from mldcm_core.store.gradebook import Gradebook
 from mldcm_core.study.classroom import sample_class
-from pages.shared import session
+from pages.shared import screens, session
 
 _REFRESH_SECONDS = 0.4
 
 
+def update(then: str | None = None) -> None:
+    """Start working out the open class's results, and go to the page `then` when they come."""
+    here = session.desk()
+    if (opened := here.open) is None:
+        return
+    try:
+        opened.run = runs.start(opened.file, opened.state, opened.book)
+        opened.after_run = then
+    except MldcmError as error:
+        here.error = error
+
+
 def start() -> None:
     """Update the open class's results, and show them when they come."""
-    session.update_results(then=session.OVERVIEW_PAGE)
+    update(then=screens.CLASS)
 
 
 def change_and_update(change: Callable[[Gradebook], Gradebook], done: str) -> None:
     if session.edit(change, done):
-        session.update_results()
+        update()
 
 
 def choose_and_update(**choices: object) -> None:
@@ -41,17 +53,24 @@ def open_sample() -> None:
     if opened and opened.state.fitted_basis != opened.state.basis:
         start()
     else:
-        session.desk().destination = session.OVERVIEW_PAGE
+        session.desk().destination = screens.CLASS
 
 
 def warm_up() -> None:
     """Have the worker ready for the fit that is likely to come next."""
+    if not st.session_state.get("worker_started"):
+        st.session_state["worker_started"] = True
+        jobs.warm_up()
     opened = session.desk().open
     if opened and opened.state.fitted_basis != opened.state.basis and not opened.run:
         warm_up_for(opened.book)
-    if not st.session_state.get("worker_started"):
-        st.session_state["worker_started"] = True
-        jobs.warm_up(None if opened else sample_class().classroom)
+
+
+def warm_up_for_sample() -> None:
+    """The worker compiles one thing at a time, so this is only for someone with no class yet."""
+    if not st.session_state.get("warmed_for_sample"):
+        st.session_state["warmed_for_sample"] = True
+        jobs.warm_up(sample_class().classroom)
 
 
 def warm_up_for(book: Gradebook) -> None:
@@ -90,7 +109,7 @@ def status(on_data_page: bool) -> None:
             st.warning(
                 "These results are out of date: the class has changed.", icon=":material/update:"
             )
-            st.button("Update results", type="primary", on_click=session.update_results)
+            st.button("Update results", type="primary", on_click=update)
 
 
 @st.fragment(run_every=_REFRESH_SECONDS)

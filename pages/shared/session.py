@@ -11,18 +11,13 @@ from mldcm_core.errors import MldcmError
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.overrides import no_overrides
-from mldcm_core.store import overriding, runs, tagging
+from mldcm_core.store import overriding, runs
 from mldcm_core.store.class_file import ChangedElsewhere, ClassFile, State
 from mldcm_core.store.database import StoreError
 from mldcm_core.store.gradebook import Gradebook
 from mldcm_core.store.shelf import Shelf
 from mldcm_core.store.snapshots import Snapshot
-from pages.shared import access
-
-HOME_PAGE = "pages/data/home.py"
-ADD_PAGE = "pages/data/add.py"
-SKILLS_PAGE = "pages/data/skills.py"
-OVERVIEW_PAGE = "pages/results/overview.py"
+from pages.shared import access, screens
 
 
 @dataclass
@@ -208,24 +203,7 @@ def set_cuts(new: Cuts) -> None:
 def open_student(student: str, skill: str | None = None) -> None:
     st.session_state["student"] = student
     st.session_state["first_skill"] = skill
-    st.switch_page("pages/results/student.py")
-
-
-def leave_out_and_refit(question: str) -> None:
-    if edit(lambda book: tagging.ignore(book, [question]), "Question left out."):
-        update_results()
-
-
-def update_results(then: str | None = None) -> None:
-    """Start working out the open class's results, and go to the page `then` when they come."""
-    here = desk()
-    if (opened := here.open) is None:
-        return
-    try:
-        opened.run = runs.start(opened.file, opened.state, opened.book)
-        opened.after_run = then
-    except MldcmError as error:
-        here.error = error
+    st.switch_page(screens.STUDENT)
 
 
 def undo() -> None:

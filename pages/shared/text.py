@@ -2,8 +2,9 @@
 
 import re
 
+from mldcm_core.data.problems import joined
+from mldcm_core.results.checks import Unavailable
 from mldcm_core.results.cuts import whole_percent
-from mldcm_core.results.words import day as day
 
 PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds addresses, :emoji: and arrows even in escaped text, unless they are interrupted.
@@ -19,18 +20,22 @@ def escape(text: object) -> str:
     return PUNCTUATION.sub(r"\\\g<0>", line)
 
 
-def count(number: float, noun: str) -> str:
-    return f"{number:,.0f} {noun}{'' if round(number) == 1 else 's'}"
-
-
 def listed(names: list[str], most: int = 3) -> str:
     """Such as "a, b and c", or "a, b, c and 4 more"."""
     shown = names if len(names) <= most + 1 else [*names[:most], f"{len(names) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return joined(shown)
 
 
 def chance(value: float, cut: float = 0.0) -> str:
     return f"{whole_percent(value, cut):.0f}%"
+
+
+def excuse(missing: Unavailable) -> str:
+    """Why a check has no outcome, in Markdown."""
+    reason = escape(missing.reason)
+    if missing.failed:
+        return f"This check could not be worked out. {reason} Your results are not affected."
+    return reason
 
 
 def about(expected: float) -> str:

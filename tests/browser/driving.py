@@ -66,15 +66,30 @@ def upload(page, label, files):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.keyboard.type(option)
+    """Pick from a list, or add to one that takes new entries."""
+    box = page.get_by_test_id("stMain").get_by_role("combobox", name=label)
+    box.click()
+    # A list closes when the page scrolls to it; typing opens it again.
+    settle(page)
+    box.fill("")
+    box.press_sequentially(option)
     page.get_by_role("option", name=option).first.click()
     settle(page)
 
 
-def download(page, name):
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    settle(page)
+
+
+def download(page, name=None, *, file=None):
+    """The bytes behind the button with this name, or the one for this file."""
+    if file:
+        button = page.locator(f".st-key-download_{file.replace('.', '-')} button").first
+    else:
+        button = page.get_by_role("button", name=name)
     with page.expect_download() as started:
-        page.get_by_role("button", name=name).click()
+        button.click()
     return started.value.path().read_bytes()
 
 

@@ -12,6 +12,7 @@ from tests.browser.driving import (
     click,
     download,
     go_to,
+    open_tab,
     settle,
     upload,
     visit,
@@ -21,11 +22,6 @@ from tests.browser.driving import (
 
 def open_file(server):
     return server.shelf.open(server.shelf.last_opened())
-
-
-def tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    settle(page)
 
 
 def type_in_cell(page, row, column, text):
@@ -90,7 +86,7 @@ def test_one_student_is_scored_from_a_downloaded_calibration(server, page, sampl
     click(page, "Create class")
     one = sample.answers[sample.answers["student"] == sample.answers["student"].iloc[0]]
     upload(page, "Quiz results", {"one.csv": one.to_csv(index=False)})
-    tab(page, "Use a calibration")
+    open_tab(page, "Use a calibration")
     upload(page, "calibration", {"calibration.mldcm": calibration})
     page.get_by_role("button", name="Add and get results").click()
     wait_for_results(page)
@@ -114,7 +110,7 @@ def test_two_tabs_backup_deleting_and_restoring(server, visitor, sample_fit):
 
     go_to(second, "My classes")
     backup = download(second, "Download a backup")
-    tab(first, "Delete a student")
+    open_tab(first, "Delete a student")
     choose(first, "Student to delete", book.roster["name"][0])
     click(first, "Delete student")
     click(first, "Delete for good")
@@ -135,7 +131,7 @@ def test_pasted_choices_are_marked_with_a_typed_key_and_a_bad_file_holds_nothing
     upload(page, "Quiz results", {"empty.csv": "\n"})
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text("empty")
     page.get_by_role("button", name="Remove empty.csv").click()
-    tab(page, "Paste cells")
+    open_tab(page, "Paste cells")
     cells = "Name\tDate\tQ1\tQ2\n![a](b)\t2026-10-05\tA\tC\n<b>x</b>\t2026-10-05\tB\tC\n"
     page.get_by_role("textbox", name="Scores copied").fill(cells)
     page.keyboard.press("Tab")

@@ -6,15 +6,9 @@ import zipfile
 
 import pypdfium2
 
-from tests.browser.driving import choose, go_to, settle, visit
+from tests.browser.driving import choose, download, go_to, settle, visit
 from tests.reports.pdf import page_texts
 from tests.results.known import small_fit
-
-
-def fetch(page, key):
-    with page.expect_download() as arriving:
-        page.locator(f".st-key-print_{key} button").first.click()
-    return arriving.value.path().read_bytes()
 
 
 def width(data):
@@ -26,14 +20,14 @@ def test_reports_follow_the_filter_and_the_paper_holds_across_pages(server, visi
     page = visitor(locale="en-US")
     visit(page, f"{server.url}/export")
     choose(page, re.compile("^Class"), "7B")
-    summary = fetch(page, "summary")
+    summary = download(page, file="summary.pdf")
     assert "Year 7 Class 7B 2 students" in page_texts(summary)[0] and width(summary) == 612
-    files = zipfile.ZipFile(io.BytesIO(fetch(page, "zip"))).namelist()
+    files = zipfile.ZipFile(io.BytesIO(download(page, file="family-reports.zip"))).namelist()
     assert files == ["Ben progress report.pdf", "Di progress report.pdf"]
 
     page.get_by_text("A4", exact=True).click()
     settle(page)
     go_to(page, "Student")
-    own = fetch(page, "student")
+    own = download(page, file="student.pdf")
     (text,) = page_texts(own)
     assert "Ben Class 7B" in text and width(own) == 595

@@ -9,7 +9,16 @@ from playwright.sync_api import expect
 
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.store.overriding import override
-from tests.browser.driving import click, go_to, open_sample, settle, visit, wait_for_results
+from tests.browser.driving import (
+    choose,
+    click,
+    download,
+    go_to,
+    open_sample,
+    settle,
+    visit,
+    wait_for_results,
+)
 from tests.results.known import AWKWARD_NAMES, awkward_fit, fit_of, small_fit
 
 PAGES = {
@@ -44,17 +53,6 @@ def main(page):
     return page.get_by_test_id("stMain")
 
 
-def choose(page, label, option):
-    box = main(page).get_by_role("combobox", name=label)
-    box.click()
-    # A list closes when the page scrolls to it; typing opens it again.
-    settle(page)
-    box.fill("")
-    box.press_sequentially(option)
-    page.get_by_role("option", name=option, exact=True).click()
-    settle(page)
-
-
 def each_tab(page):
     yield
     for tab in main(page).get_by_role("tab").all()[1:]:
@@ -79,10 +77,8 @@ def grid_on_screen(page):
     return table.set_index(["name", "skill"]).sort_index()
 
 
-def download(page, file):
-    with page.expect_download() as arriving:
-        page.locator(f".st-key-download_{file.replace('.', '-')} button").first.click()
-    return io.BytesIO(arriving.value.path().read_bytes())
+def csv_file(page, file):
+    return pd.read_csv(io.BytesIO(download(page, file=file)))
 
 
 def test_from_the_sample_to_files_that_equal_the_screen(page, server):
@@ -106,14 +102,16 @@ def test_from_the_sample_to_files_that_equal_the_screen(page, server):
     assert f"{(screen['status'] == 'mastered').sum()} of {len(screen)}" in explorer
 
     go_to(page, "Export")
-    long = pd.read_csv(download(page, "current_status.csv"))
-    sheet = pd.read_excel(download(page, "results.xlsx"), "Current status", engine="openpyxl")
+    long = csv_file(page, "current_status.csv")
+    sheet = pd.read_excel(
+        io.BytesIO(download(page, file="results.xlsx")), "Current status", engine="openpyxl"
+    )
     for table in (long, sheet):
         table = table.set_index(["name", "skill"]).sort_index()
         assert table[["status", "close_call"]].equals(screen[["status", "close_call"]])
         assert (100 * table["p_mastery"] - screen["percent"]).abs().max() <= 1
         assert set(table["cut"]) == {0.95}
-    grid = pd.read_csv(download(page, "grid.csv")).set_index("name").stack()
+    grid = csv_file(page, "grid.csv").set_index("name").stack()
     words = screen["status"].mask(screen["close_call"], screen["status"] + " (close call)")
     assert grid[screen.index].tolist() == words.tolist()
 
@@ -131,7 +129,7 @@ def test_from_the_sample_to_files_that_equal_the_screen(page, server):
     wait_for_results(page)
     go_to(page, "Export")
     page.get_by_text("More files").click()
-    items = set(pd.read_csv(download(page, "questions.csv"))["item"])
+    items = set(csv_file(page, "questions.csv")["item"])
     assert "Q1.2" in items and "Q1.1" not in items
 
 
@@ -238,7 +236,7 @@ def test_every_page_has_an_empty_state_and_an_out_of_date_mark(page, school):
     for title in PAGES:
         go_to(page, title)
         expect(main(page)).to_contain_text("out of date")
-    assert pd.read_csv(download(page, "grid.csv"))["warning"].str.startswith("Out of date").all()
+    assert csv_file(page, "grid.csv")["warning"].str.startswith("Out of date").all()
 
 
 def test_nothing_is_made_of_an_absent_student_an_unmarked_quiz_or_a_lone_answer(page, school):

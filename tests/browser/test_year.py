@@ -68,9 +68,7 @@ def override(page, name, skill):
 
 def print_class_set(page, name):
     go_to(page, "Export")
-    with page.expect_download() as arriving:
-        page.locator(".st-key-print_students button").first.click()
-    pages = page_texts(arriving.value.path().read_bytes())
+    pages = page_texts(download(page, file="family-reports.pdf"))
     (own,) = [text for text in pages if name in text]
     assert len(pages) == 28 and [text for text in pages if "judgement" in text] == [own]
     assert "at the board" not in own

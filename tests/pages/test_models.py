@@ -137,7 +137,7 @@ def test_a_linked_question_that_drifts_can_be_unlinked(dashboard, monkeypatch):
     monkeypatch.setattr(fitting, "fit", lambda classroom, *_: known_fit(classroom))
     app = visit(dashboard(known_fit(book.classroom), book), "results/questions")
     assert "points harder** on Two than on One" in words(app)
-    click(app, "Unlink and refit")
+    click(app, "Unlink and update")
     finish(app)
     assert "points harder" not in words(visit(app, "results/questions"))
     assert app.session_state["desk"].open.fit.classroom.tags["question"].nunique() == 9

@@ -11,9 +11,11 @@ from mldcm_core.results.cuts import MASTERED, NOT_YET, whole_percent
 from mldcm_core.results.part_marks import part_marks
 from mldcm_core.results.records import latest
 from mldcm_core.results.view import View
-from pages.shared import judgement, text
+from mldcm_core.results.words import day
+from pages.results.parts import judgement
+from pages.shared import text
 
-ASSETS = Path(__file__).parents[2] / "assets"
+ASSETS = Path(__file__).parents[3] / "assets"
 
 
 def status_grid(view: View) -> tuple[str, str | None] | None:
@@ -56,5 +58,5 @@ def _data(view: View) -> dict[str, Any]:
         "partly": partly.fillna(0).astype(int).tolist(),
         "asked": status["n_questions"].tolist(),
         "sitting": sitting.tolist(),
-        "sittings": [f"{name}, {text.day(at)}" if pd.notna(at) else "" for name, at in sittings],
+        "sittings": [f"{name}, {day(at)}" if pd.notna(at) else "" for name, at in sittings],
     }

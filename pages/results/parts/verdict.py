@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from mldcm_core.data.problems import counted
 from mldcm_core.data.setting_words import departures, described, summary
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.questions import flagged, questions
 from mldcm_core.results.tables import parameters
 from mldcm_core.results.trust import verdict
-from pages.shared import blocks, text
+from pages.shared import blocks, screens, text
 
 METHODS = {
     "full": "Fitted to every student",
@@ -32,17 +33,11 @@ def button(fit: Fit) -> None:
             "of 50%, if the answer keys and skill tags are."
         )
         if suspects := len(flagged(questions(fit))):
-            st.markdown(
-                f"**Look again at {text.count(suspects, 'question')}** on the Questions page."
-            )
+            st.markdown(f"**Look again at {counted(suspects, 'question')}** on the Questions page.")
         if found.thin_skills:
             names = text.escape(text.listed(list(found.thin_skills)))
             st.markdown(f"**The evidence is thin on {names}.** More questions would firm it up.")
-        st.page_link(
-            "pages/results/trust.py",
-            label="How far can I trust this?",
-            icon=":material/fact_check:",
-        )
+        st.page_link(screens.TRUST, label="How far can I trust this?", icon=":material/fact_check:")
         st.caption(summary(fit.settings, fit.classroom))
         notes, details = st.container(), st.expander("Diagnostics for a statistician")
         # The warnings of a fit that did not converge are in a statistician's terms.

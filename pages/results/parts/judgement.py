@@ -10,6 +10,7 @@ import streamlit as st
 from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED, NOT_YET
 from mldcm_core.results.overrides import to_review
 from mldcm_core.results.view import View
+from mldcm_core.results.words import day
 from mldcm_core.store import overriding
 from pages.shared import blocks, session, text
 
@@ -123,7 +124,7 @@ def _review(view: View, doubted: pd.DataFrame) -> None:
 
 def _history(view: View, now: pd.Series) -> str:
     since = ", before the latest answers" if now["newer_evidence"] else ""
-    return f"Your label of {text.day(now['override_date'])}{since}. {_model_says(view, now)}"
+    return f"Your label of {day(now['override_date'])}{since}. {_model_says(view, now)}"
 
 
 def _model_says(view: View, now: pd.Series) -> str:

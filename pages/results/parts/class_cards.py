@@ -1,16 +1,17 @@
 """The answers at the top of the Class page."""
 
-from html import escape
-
 import pandas as pd
 import streamlit as st
 
+from mldcm_core.data.problems import counted
 from mldcm_core.results import overview
 from mldcm_core.results.changes import changed_since
 from mldcm_core.results.cuts import NOT_ASSESSED
 from mldcm_core.results.view import View
+from mldcm_core.results.words import day
 from mldcm_core.store.snapshots import Snapshot
-from pages.shared import blocks, change_list, text
+from pages.results.parts import change_list
+from pages.shared import blocks, text
 
 ACTIONS = {
     overview.RETEACH: ("Reteach", "not-yet"),
@@ -30,7 +31,7 @@ def skills_card(view: View) -> None:
         f"mastered a skill. From {overview.ON_TRACK_FROM:.0%}, it is on track.",
     )
     with st.container(height=150 if len(summary) > ROWS_SHOWN else "content", border=False):
-        st.html(f'<div class="skills">{"".join(map(_skill_row, summary.itertuples()))}</div>')
+        blocks.skill_bars(map(_skill_row, summary.itertuples()))
 
 
 def help_card(view: View) -> str | None:
@@ -46,7 +47,7 @@ def help_card(view: View) -> str | None:
                 name = text.escape(view.names[row.student])
                 if st.button(f":blue[{name}]", key=f"help_{place}", type="tertiary", wrap=False):
                     clicked = row.student
-                gaps = f"{row.gaps} of {text.count(row.assessed, 'skill')} not yet"
+                gaps = f"{row.gaps} of {counted(row.assessed, 'skill')} not yet"
                 gaps = _own_labels(row.overridden) + gaps
                 st.html(f'<p class="quiet" style="text-align: right">{gaps}</p>')
     return clicked
@@ -55,8 +56,8 @@ def help_card(view: View) -> str | None:
 def changes_card(view: View, snapshots: list[Snapshot]) -> None:
     def describe(place: int) -> str:
         taken = snapshots[place].taken.astimezone()
-        assessments = text.count(len(snapshots[place].assessments), "assessment")
-        return f"{taken.day} {taken:%b %Y, %H:%M} ({assessments})"
+        assessments = counted(len(snapshots[place].assessments), "assessment")
+        return f"{day(pd.Timestamp(taken))}, {taken:%H:%M} ({assessments})"
 
     title = f"What changed since {text.escape(describe(0))}"
     panel = st.expander(title, icon=":material/history:", key="since", on_change="rerun")
@@ -71,21 +72,17 @@ def changes_card(view: View, snapshots: list[Snapshot]) -> None:
 
 def _headline(actions: pd.Series) -> str:
     if overview.RETEACH in actions:
-        return f"{text.count(actions[overview.RETEACH], 'skill')} to reteach"
+        return f"{counted(actions[overview.RETEACH], 'skill')} to reteach"
     if overview.SMALL_GROUP in actions:
-        return f"{text.count(actions[overview.SMALL_GROUP], 'skill')} to revisit in small groups"
+        return f"{counted(actions[overview.SMALL_GROUP], 'skill')} to revisit in small groups"
     return "On track so far" if overview.ON_TRACK in actions else "Nothing assessed yet"
 
 
 def _skill_row(row: pd.Series) -> str:
     share = row.share if row.assessed else 0
     tally = f"{row.mastered:,} of {row.assessed:,} mastered" if row.assessed else ""
-    return (
-        f'<span class="clipped" title="{escape(row.skill)}">{escape(row.skill)}</span>'
-        f'<span class="bar"><i class="mastered" style="width: {share:.1%}"></i></span>'
-        f'<span class="quiet">{_own_labels(row.overridden)}{tally}</span>'
-        f"{blocks.chip(*ACTIONS[row.action])}"
-    )
+    chip = blocks.chip(*ACTIONS[row.action])
+    return blocks.skill_row(row.skill, share, "mastered", _own_labels(row.overridden) + tally, chip)
 
 
 def _own_labels(counted: bool) -> str:

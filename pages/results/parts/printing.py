@@ -1,6 +1,5 @@
-"""Buttons that download PDFs. Nothing is made until one is clicked."""
+"""Buttons that download PDFs, and the choice of paper."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
@@ -11,6 +10,7 @@ from mldcm_core.reports.printing.groups import groups_pdf
 from mldcm_core.reports.printing.material import Material
 from mldcm_core.reports.printing.summary import summary_pdf
 from mldcm_core.results.view import View
+from pages.results.parts import saving
 from pages.shared import session
 
 PAPER_NAMES = {"a4": "A4", "letter": "Letter"}
@@ -36,50 +36,38 @@ def paper_picker() -> None:
     )
 
 
-def class_file_name(file: str) -> str:
-    stem = re.sub(r"\W+", "-", session.class_name()).strip("-")
-    return f"{stem}-{file}".lstrip("-")
-
-
 def student_button(view: View, student: str) -> None:
     def make(material: Material, paper: str) -> bytes:
         return students_pdf(material.only("student", student), paper)
 
     about = "One page for the family, with nothing about classmates."
-    _button(view, make, "student", file_name(view.names[student]), "Print", help=about)
+    name = file_name(view.names[student])
+    _button(view, make, "student.pdf", "Print", saved_as=name, help=about)
 
 
 def students_button(view: View, label: str, **look: Any) -> None:
-    _button(view, students_pdf, "students", class_file_name("family-reports.pdf"), label, **look)
+    _button(view, students_pdf, "family-reports.pdf", label, **look)
 
 
 def zip_button(view: View, label: str, **look: Any) -> None:
-    _button(view, students_zip, "zip", class_file_name("family-reports.zip"), label, **look)
+    _button(view, students_zip, "family-reports.zip", label, **look)
 
 
 def summary_button(view: View, label: str = "Print summary", **look: Any) -> None:
-    _button(view, summary_pdf, "summary", class_file_name("summary.pdf"), label, **look)
+    _button(view, summary_pdf, "summary.pdf", label, **look)
 
 
 def groups_button(view: View, label: str = "Print groups", **look: Any) -> None:
     def make(material: Material, paper: str) -> bytes:
         return groups_pdf(material, paper, view.group_size, view.focus)
 
-    _button(view, make, "groups", class_file_name("groups.pdf"), label, **look)
+    _button(view, make, "groups.pdf", label, **look)
 
 
 def _button(
-    view: View, make: Callable[[Material, str], bytes], key: str, file: str, label: str, **look: Any
+    view: View, make: Callable[[Material, str], bytes], file: str, label: str, **look: Any
 ) -> None:
     # The file is made on another thread, which cannot read the session.
     title, size = session.class_name(), paper()
-    st.download_button(
-        label,
-        lambda: make(Material.of(view, title), size),
-        file,
-        f"application/{file.rpartition('.')[-1]}",
-        key=f"print_{key}",
-        icon=":material/print:",
-        on_click="ignore",
-        **look,
-    )
+    look = {"icon": ":material/print:"} | look
+    saving.button(label, file, lambda: make(Material.of(view, title), size), **look)

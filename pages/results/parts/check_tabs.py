@@ -1,20 +1,21 @@
 """The figures behind each check."""
 
 from collections.abc import Callable
-from html import escape
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from mldcm_core.charts.checks import scores_chart, shares_chart
+from mldcm_core.data.problems import counted
 from mldcm_core.results.checks import FALSE_ALARMS, Unavailable
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.held_out import Comparison
 from mldcm_core.results.pairs import CORRELATION_THAT_MATTERS, Pairs
 from mldcm_core.results.predictive import score_counts
 from mldcm_core.results.trust import FIRM_ACCURACY
-from pages.shared import blocks, check_cards, text
+from pages.shared import blocks, text
 
 STATISTICIAN = "For a statistician"
 REPLAYS = "In a replay, the model has your students sit the assessment again with the same skills."
@@ -23,18 +24,18 @@ CLOSEST_PAIRS = 5
 
 def show(fit: Fit, sections: dict[str, tuple[Callable[[Fit, Any], None], object]]) -> None:
     """One tab for each `title: (draw, what its check found)`."""
-    tabs = st.tabs(list(sections), key="check_tab", on_change="rerun")
-    for tab, (draw, found) in zip(tabs, sections.values(), strict=True):
-        if tab.open:
-            with tab:
-                if isinstance(found, Unavailable):
-                    st.markdown(check_cards.excuse(found))
-                else:
-                    draw(fit, found)
+
+    def section(draw: Callable[[Fit, Any], None], found: object) -> None:
+        if isinstance(found, Unavailable):
+            st.markdown(text.excuse(found))
+        else:
+            draw(fit, found)
+
+    blocks.tabs({title: partial(section, *both) for title, both in sections.items()}, "check_tab")
 
 
 def skills(fit: Fit, table: pd.DataFrame) -> None:
-    st.html(f'<div class="skills">{"".join(map(_skill_row, table.itertuples()))}</div>')
+    blocks.skill_bars(map(_skill_row, table.itertuples()))
     st.caption(
         f"A skill is firm when at least {FIRM_ACCURACY:.0%} of its labels should be right. These "
         "are the model's own estimates, so they hold as far as the other checks do."
@@ -144,9 +145,5 @@ def _percent(shares: pd.Series) -> pd.Series:
 
 def _skill_row(row: pd.Series) -> str:
     chip = ("Thin", "not-yet") if row.thin else ("Firm", "mastered")
-    tally = f"{text.chance(row.accuracy)} of {text.count(row.labels, 'label')} should be right"
-    return (
-        f'<span class="clipped" title="{escape(row.Index)}">{escape(row.Index)}</span>'
-        f'<span class="bar"><i class="{chip[1]}" style="width: {row.accuracy:.1%}"></i></span>'
-        f'<span class="quiet">{tally}</span>{blocks.chip(*chip)}'
-    )
+    tally = f"{text.chance(row.accuracy)} of {counted(row.labels, 'label')} should be right"
+    return blocks.skill_row(row.Index, row.accuracy, chip[1], tally, blocks.chip(*chip))

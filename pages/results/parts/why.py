@@ -6,11 +6,13 @@ import streamlit as st
 from mldcm_core.results.cuts import MASTERED, NOT_YET, whole_percent
 from mldcm_core.results.student import SkillRecord, answers_behind, disagreement, score_words
 from mldcm_core.results.view import View
-from pages.shared import blocks, judgement, text
+from mldcm_core.results.words import day
+from pages.results.parts import judgement
+from pages.shared import blocks, text
 
 
 def evidence_line(sitting: pd.Series) -> str:
-    return f"{score_words(sitting)} on {sitting['assessment']}, {text.day(sitting['when'])}"
+    return f"{score_words(sitting)} on {sitting['assessment']}, {day(sitting['when'])}"
 
 
 @st.dialog("Why this label?", width="medium")
@@ -47,8 +49,7 @@ def explain(view: View, record: SkillRecord, now: pd.Series) -> None:
 
 def _step(name: str, chance: float, cut: float) -> str:
     tone = blocks.TONES[MASTERED if chance >= cut else NOT_YET]
-    bar = f'<span class="bar"><i class="{tone}" style="width: {chance:.1%}"></i></span>'
-    return f"<span>{name}</span>{bar}<b>{text.chance(chance, cut)}</b>"
+    return f"<span>{name}</span>{blocks.bar(chance, tone)}<b>{text.chance(chance, cut)}</b>"
 
 
 def _answers(answers: pd.DataFrame) -> None:

@@ -10,8 +10,8 @@ from mldcm_core.errors import InputError
 from mldcm_core.reports.csv_file import to_csv
 from mldcm_core.store import hours
 from mldcm_core.store.gradebook import Gradebook
-from pages.data import controls, shell
-from pages.shared import session
+from pages.data.parts import controls
+from pages.shared import session, shell
 
 ORDERS = {True: "Day first: 03/04 is 3 April", False: "Month first: 03/04 is 4 March"}
 

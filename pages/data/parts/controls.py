@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from mldcm_core.store.gradebook import Gradebook
-from pages.shared import fitting, session
+from pages.shared import fitting, screens, session
 
 Edits = dict[int, dict[str, Any]]
 """New values by row position and column."""
@@ -33,7 +33,7 @@ def heading(title: str, caption: str) -> None:
                 label = "Update results" if opened.fit else "Get results"
                 st.button(label, type="primary", on_click=fitting.start)
             elif st.button("See results"):
-                st.switch_page(session.OVERVIEW_PAGE)
+                st.switch_page(screens.CLASS)
     st.caption(caption)
 
 
@@ -43,7 +43,7 @@ def need_answers(why: str) -> Gradebook:
     if book is None or book.answers.empty:
         with st.container(border=True):
             st.write(why)
-            st.page_link(session.ADD_PAGE, label="Add a quiz", icon=":material/upload_file:")
+            st.page_link(screens.ADD, label="Add a quiz", icon=":material/upload_file:")
         st.stop()
     return book
 

@@ -7,7 +7,7 @@ import streamlit as st
 from mldcm_core.data.problems import counted
 from mldcm_core.store import quizzes, tagging
 from mldcm_core.store.gradebook import Gradebook
-from pages.data import controls
+from pages.data.parts import controls
 from pages.shared.text import escape
 
 

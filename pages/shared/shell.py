@@ -4,7 +4,7 @@ import streamlit as st
 
 from mldcm_core.data.problems import Undecided
 from mldcm_core.errors import InputError, MldcmError
-from pages.shared import access, session
+from pages.shared import access, screens, session
 from pages.shared.text import escape
 
 
@@ -17,9 +17,7 @@ def show_error(error: MldcmError) -> None:
     st.error(text, icon=":material/error:")
     problems = error.problems if isinstance(error, InputError) else ()
     if any(isinstance(p, Undecided) and p.option == "set_aside" for p in problems):
-        st.page_link(
-            "pages/data/quizzes.py", label="Set a quiz aside", icon=":material/event_note:"
-        )
+        st.page_link(screens.QUIZZES, label="Set a quiz aside", icon=":material/event_note:")
 
 
 def sidebar() -> None:

@@ -7,7 +7,9 @@ from mldcm_core.charts.student import skill_chart
 from mldcm_core.results.forecast import HORIZON_RULE, assumption, forecast_range
 from mldcm_core.results.student import SkillRecord, disagreement
 from mldcm_core.results.view import View
-from pages.shared import blocks, judgement, results_frame, text, why
+from mldcm_core.results.words import day
+from pages.results.parts import judgement, results_frame, why
+from pages.shared import blocks, text
 
 
 def forecast_picker(view: View) -> float | None:
@@ -49,7 +51,7 @@ def _story(view: View, record: SkillRecord, now: pd.Series, forecasting: bool) -
     if len(record.forecast):
         end = record.forecast.iloc[-1]
         st.caption(
-            f"Forecast for {text.day(end['when'])}: **{text.chance(end['p_curve'])}** "
+            f"Forecast for {day(end['when'])}: **{text.chance(end['p_curve'])}** "
             f"{assumption(view.fit)} "
             f"(likely {text.chance(end['low'])} to {text.chance(end['high'])})."
         )

@@ -11,7 +11,7 @@ from mldcm_core.data.limits import SMALLEST_GROUP
 from mldcm_core.data.settings import DEFAULTS, MODELS, RULES
 from mldcm_core.store import choosing
 from mldcm_core.store.gradebook import Gradebook
-from pages.data import controls
+from pages.data.parts import controls
 
 ALLOWANCES = {
     "partial_credit": (

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from mldcm_core.data.classroom import EPOCH
 from mldcm_core.results.forecast import forecast_range
 from mldcm_core.results.records import assessments_sat
 from mldcm_core.results.selection import Selection, choices
 from mldcm_core.results.view import GROUP_SIZE, View
-from pages.shared import fitting, session, verdict
+from pages.results.parts import verdict
+from pages.shared import blocks, fitting, screens, session
 
 MOST_SKILLS_AT_ONCE = 6
 
@@ -108,17 +108,7 @@ def some_skills(skills: list[str], key: str) -> list[str]:
             placeholder=f"Find among {len(skills)} skills",
             label_visibility="collapsed",
         )
-        if picked:
-            return picked
-        page = st.pagination(-(-len(skills) // MOST_SKILLS_AT_ONCE), key=f"{key}_page", width=260)
-    return skills[(page - 1) * MOST_SKILLS_AT_ONCE : page * MOST_SKILLS_AT_ONCE]
-
-
-def cards(number: int) -> list[DeltaGenerator]:
-    """Bordered places, two to a row."""
-    rows = (st.columns(2) for _ in range(0, number, 2))
-    columns = [column for row in rows for column in row][:number]
-    return [column.container(border=True, height="stretch", gap="xsmall") for column in columns]
+        return picked or skills[blocks.page_of(len(skills), MOST_SKILLS_AT_ONCE, f"{key}_page")]
 
 
 def _picker(label: str, options: list[str], everything: str, name: Callable = str) -> str | None:
@@ -147,10 +137,10 @@ def _nothing_yet(promise: str) -> None:
             return
         with st.container(horizontal=True, horizontal_alignment="center"):
             if opened and opened.book.is_ready:
-                st.button("Work out the results", type="primary", on_click=session.update_results)
+                st.button("Work out the results", type="primary", on_click=fitting.update)
             elif opened and len(opened.book.answers):
                 if st.button("Tag questions with skills", type="primary"):
-                    st.switch_page(session.SKILLS_PAGE)
+                    st.switch_page(screens.SKILLS)
             elif st.button("Add your first quiz", type="primary"):
-                st.switch_page(session.ADD_PAGE)
+                st.switch_page(screens.ADD)
             st.button("Look around a sample class", on_click=fitting.open_sample)

@@ -8,7 +8,7 @@ from mldcm_core import importers
 from mldcm_core.reports.csv_file import to_csv
 from mldcm_core.store import tagging
 from mldcm_core.store.gradebook import Gradebook
-from pages.data import controls
+from pages.data.parts import controls
 from pages.shared import session
 
 

@@ -12,7 +12,8 @@ from mldcm_core.results.changes import who_moved
 from mldcm_core.results.records import assessments_sat
 from mldcm_core.results.selection import Selection, choices
 from mldcm_core.results.view import View
-from pages.shared import blocks, change_list, results_frame, text
+from pages.results.parts import change_list, results_frame
+from pages.shared import blocks, text
 
 TRENDS = {intervals.RISING: ("↑ ", "mastered"), intervals.FALLING: ("↓ ", "not-yet")}
 PAIRINGS: dict[str, tuple[growth.Aspect, growth.Aspect]] = {
@@ -37,7 +38,7 @@ def over_time(view: View) -> None:
     if not shown:
         st.info("None of these students has been assessed yet.")
         return
-    for skill, card in zip(shown, results_frame.cards(len(shown)), strict=True):
+    for skill, card in zip(shown, blocks.cards(len(shown)), strict=True):
         own, change = rates[rates["skill"] == skill], changes.loc[skill]
         arrow, tone = TRENDS.get(change["trend"], ("", "neutral"))
         with card:

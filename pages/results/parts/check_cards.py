@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from mldcm_core.data.problems import counted
 from mldcm_core.results.checks import Unavailable
 from mldcm_core.results.pairs import Pairs
 from mldcm_core.results.trust import share_right
@@ -17,16 +18,9 @@ def card(question: str, chip: str, tone: str, *sentences: str) -> None:
     st.markdown(" ".join(sentences))
 
 
-def excuse(missing: Unavailable) -> str:
-    reason = text.escape(missing.reason)
-    if missing.failed:
-        return f"This check could not be worked out. {reason} Your results are not affected."
-    return reason
-
-
 def unavailable(question: str, missing: Unavailable) -> None:
     chip = "Could not check" if missing.failed else "Too little data"
-    card(question, chip, "neutral close", excuse(missing))
+    card(question, chip, "neutral close", text.excuse(missing))
 
 
 def labels(skills: pd.DataFrame | Unavailable) -> None:
@@ -39,9 +33,7 @@ def labels(skills: pd.DataFrame | Unavailable) -> None:
     )
     if thin := list(skills.index[skills["thin"]]):
         advice = f"More questions on {text.escape(text.listed(thin, 2))} would help most."
-        return card(
-            question, f"Thin on {text.count(len(thin), 'skill')}", "not-yet", overall, advice
-        )
+        return card(question, f"Thin on {counted(len(thin), 'skill')}", "not-yet", overall, advice)
     lowest = f"The least sure skill is at {text.chance(skills['accuracy'].min())}."
     return card(question, "Firm", "mastered", overall, lowest if len(skills) > 1 else "")
 
@@ -65,14 +57,14 @@ def pairs(found: Pairs | Unavailable) -> None:
         return unavailable(question, found)
     if found.linked.empty:
         sentence = (
-            f"Of {text.count(len(found.table), 'pair')} of questions, none goes together more than "
+            f"Of {counted(len(found.table), 'pair')} of questions, none goes together more than "
             "its skills and luck explain. No evidence seems to count twice."
         )
         return card(question, "No links found", "mastered", sentence)
     first, second, where = map(text.escape, found.linked.iloc[0][["first", "second", "assessment"]])
     return card(
         question,
-        text.count(len(found.linked), "linked pair"),
+        counted(len(found.linked), "linked pair"),
         "not-yet",
         f"**{first}** and **{second}** on {where} go together more than their skills explain,",
         "which makes labels look surer than they are. If one repeats or gives away the other,",
@@ -97,7 +89,7 @@ def _on_shares(shares: pd.DataFrame | Unavailable) -> str:
     if isinstance(shares, Unavailable):
         return "How hard the questions were could not be checked."
     if off := shares["off"].sum():
-        return f"**{text.count(off, 'question')}** proved easier or harder than it expects."
+        return f"**{counted(off, 'question')}** proved easier or harder than it expects."
     return "No question was much easier or harder than it expects."
 
 

@@ -1,34 +1,24 @@
 """The Plan page's lists of students."""
 
-from functools import partial
-
 import pandas as pd
 import streamlit as st
 
+from mldcm_core.data.problems import counted
 from mldcm_core.reports import downloads
 from mldcm_core.results import outlook, readiness
 from mldcm_core.results.cuts import whole_percent
 from mldcm_core.results.forecast import HORIZON_RULE, assumption, planning_horizon, within_reach
 from mldcm_core.results.rechecks import MOST_QUESTIONS, SETTLES
 from mldcm_core.results.view import View
-from pages.shared import blocks, judgement, printing, results_frame, session, text
+from mldcm_core.results.words import day
+from pages.results.parts import judgement, results_frame, saving
+from pages.shared import blocks, session, text
 
 STANDINGS = {
     readiness.READY: "✓ Ready",
     readiness.RECHECK_FIRST: "? Recheck first",
     readiness.ASSESS_FIRST: "– Assess first",
 }
-
-
-def csv_button(download: downloads.Download, view: View) -> None:
-    st.download_button(
-        "CSV",
-        partial(download.csv, view),
-        printing.class_file_name(download.file),
-        "text/csv",
-        icon=":material/download:",
-        on_click="ignore",
-    )
 
 
 def ready(view: View, free: pd.DataFrame) -> None:
@@ -38,7 +28,7 @@ def ready(view: View, free: pd.DataFrame) -> None:
             "move on from those."
         )
         return
-    number = text.count((free["standing"] == readiness.READY).sum(), "student")
+    number = counted((free["standing"] == readiness.READY).sum(), "student")
     _lead(view, f"**{number}** can move on.", downloads.READY)
     standing = blocks.marked(free["standing"].map(STANDINGS), free["overridden"])
     _open_on_click(view, free, {"Next step": standing, "Skills": free["skills"]})
@@ -53,8 +43,8 @@ def to_recheck(view: View, close: pd.DataFrame) -> None:
     if close.empty:
         st.markdown("There are no close calls, so there is nobody to recheck.")
         return
-    calls, questions = text.count(len(close), "close call"), close["questions"].sum()
-    lead = f"**{calls}** could go either way. About {text.count(questions, 'question')} in all "
+    calls, questions = counted(len(close), "close call"), close["questions"].sum()
+    lead = f"**{calls}** could go either way. About {counted(questions, 'question')} in all "
     _lead(view, lead + "would settle most.", downloads.RECHECKS)
     asked, enough = close["questions"].astype(str), close["p_settled"] >= SETTLES
     marks = close["pass_mark"].astype(str) + " of " + asked + " right"
@@ -80,7 +70,7 @@ def slipped(view: View, slips: pd.DataFrame) -> None:
     if slips.empty:
         st.markdown("There is no firm sign that anyone has lost a skill.")
     else:
-        number = text.count(slips["student"].nunique(), "student")
+        number = counted(slips["student"].nunique(), "student")
         _lead(view, f"**{number}** very likely had a skill and lost it.", downloads.SLIPPING)
         _slip_table(view, slips, "Open")
     st.caption(
@@ -89,7 +79,7 @@ def slipped(view: View, slips: pd.DataFrame) -> None:
         "unlisted."
     )
     if len(hints := outlook.maybe_slipping(view)):
-        with st.expander(f"Too early to tell: {text.count(len(hints), 'possible slip')}"):
+        with st.expander(f"Too early to tell: {counted(len(hints), 'possible slip')}"):
             st.markdown("These could be a bad day. Ask a few more questions before you act.")
             _slip_table(view, hints, "View")
 
@@ -107,7 +97,7 @@ def unlikely(view: View) -> None:
         table = outlook.unlikely_by(view, by)
         st.space("stretch")
         if len(table):
-            csv_button(downloads.unlikely(by), view)
+            saving.csv_button(downloads.unlikely(by), view)
     skills, reached = view.in_focus["skill"].unique(), within_reach(view.fit, by)
     beyond = [skill for skill in skills if skill not in reached]
     if beyond:
@@ -135,12 +125,12 @@ def own_labels(view: View) -> None:
             "listed here."
         )
         return
-    _lead(view, f"**{text.count(len(own), 'label')}** of your own.", downloads.OVERRIDES)
+    _lead(view, f"**{counted(len(own), 'label')}** of your own.", downloads.OVERRIDES)
     columns = {
         "Skill": own["skill"],
         "Yours": own["status"].str.capitalize(),
         "mldcm's": own["model_status"].str.capitalize(),
-        "Made": own["override_date"].map(text.day),
+        "Made": own["override_date"].map(day),
         "Since": own["newer_evidence"].map({True: "Newer answers", False: ""}),
         "Note": own["override_note"],
     }
@@ -151,7 +141,7 @@ def own_labels(view: View) -> None:
 def _lead(view: View, words: str, download: downloads.Download) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(words, width="stretch")
-        csv_button(download, view)
+        saving.csv_button(download, view)
 
 
 def _slip_table(view: View, slips: pd.DataFrame, action: str) -> None:

@@ -12,7 +12,7 @@ from mldcm_core.errors import InputError
 from mldcm_core.importers.rosters import roster_of
 from mldcm_core.store import adding, students
 from mldcm_core.store.gradebook import Gradebook
-from pages.data import queries
+from pages.data.parts import queries
 from pages.shared.text import escape
 
 T = TypeVar("T")

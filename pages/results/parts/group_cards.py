@@ -5,10 +5,12 @@ from itertools import groupby
 
 import streamlit as st
 
+from mldcm_core.data.problems import counted
 from mldcm_core.reports.downloads import RETEACHING
 from mldcm_core.results.groups import SIZES, Group, Member
 from mldcm_core.results.view import GROUP_SIZE, View
-from pages.shared import blocks, plan_lists, printing, text
+from pages.results.parts import printing, saving
+from pages.shared import blocks
 
 GROUPS_AT_ONCE = 36
 MOST_SKILLS_NAMED = 4
@@ -30,14 +32,11 @@ def show(view: View, groups: list[Group]) -> None:
         st.space("stretch")
         if groups:
             printing.groups_button(view)
-            plan_lists.csv_button(RETEACHING, view)
+            saving.csv_button(RETEACHING, view)
     if not groups:
         st.markdown("Nobody is labelled not yet, so there is nobody to group.")
         return
-    shown = groups
-    if len(groups) > GROUPS_AT_ONCE:
-        page = st.pagination(-(-len(groups) // GROUPS_AT_ONCE), key="groups_page")
-        shown = groups[(page - 1) * GROUPS_AT_ONCE : page * GROUPS_AT_ONCE]
+    shown = groups[blocks.page_of(len(groups), GROUPS_AT_ONCE, "groups_page")]
     several = view.fit.classroom.roster["class"].nunique() > 1
     for class_name, own in groupby(shown, lambda group: group.class_name):
         heading = f'<h3 class="class-name">{escape(class_name or "No class")}</h3>' * several
@@ -52,7 +51,7 @@ def _card(group: Group) -> str:
     skills = "".join(blocks.chip(skill, "not-yet") for skill in group.skills[:MOST_SKILLS_NAMED])
     if more := group.skills[MOST_SKILLS_NAMED:]:
         skills += _aside(f"and {len(more)} more", more)
-    size = text.count(len(group.members), "student")
+    size = counted(len(group.members), "student")
     return (
         f'<section class="group"><header><b>Group {group.number}</b>'
         f'<span class="quiet">{size}</span></header><div class="shared">{skills}</div>'
@@ -64,7 +63,7 @@ def _line(member: Member) -> str:
     marks = '<i title="Close call">?</i>' * member.close_call
     marks += f'<i title="Your own label">{blocks.OWN_MARK}</i>' * member.overridden
     others = member.other_gaps
-    aside = _aside(text.count(len(others), "other gap"), others) if others else ""
+    aside = _aside(counted(len(others), "other gap"), others) if others else ""
     return f'<li><span class="clipped">{escape(member.name)}</span>{marks}{aside}</li>'
 
 

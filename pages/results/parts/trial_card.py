@@ -11,7 +11,8 @@ from mldcm_core.results.held_out import BETTER, NO_DIFFERENCE, PERCENT, WORSE, C
 from mldcm_core.results.memo import per_fit
 from mldcm_core.results.view import View
 from mldcm_core.study.trial import Trial
-from pages.shared import check_cards, fitting, session
+from pages.results.parts import check_cards
+from pages.shared import fitting, session, text
 
 QUESTION = "Does it beat percent correct?"
 VERDICTS = {
@@ -43,7 +44,7 @@ def show(view: View) -> Comparison | Unavailable:
         return Unavailable("The figures will be here when the comparison ends.", failed=False)
     outcome = trial.outcome if isinstance(trial, Trial) else trial
     if isinstance(outcome, Unavailable):
-        check_cards.card(QUESTION, "Could not check", "neutral close", check_cards.excuse(outcome))
+        check_cards.card(QUESTION, "Could not check", "neutral close", text.excuse(outcome))
         st.button("Try again", on_click=_start, args=[view])
     else:
         _report(outcome)

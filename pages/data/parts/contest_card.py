@@ -13,7 +13,7 @@ from mldcm_core.results.checks import Unavailable, attempt
 from mldcm_core.results.held_out import NO_DIFFERENCE, WORSE
 from mldcm_core.store import choosing
 from mldcm_core.store.gradebook import Gradebook
-from pages.shared import blocks, check_cards, fitting, text
+from pages.shared import blocks, fitting, text
 
 PLAN = (
     f"Hide {ranking.HIDDEN_SHARE:.0%} of the sittings, fit all three models to the rest, and see "
@@ -37,7 +37,7 @@ def show(book: Gradebook) -> None:
     else:
         outcome = attempt(contest.result) if isinstance(contest, Job) else contest
         if isinstance(outcome, Unavailable):
-            st.info(check_cards.excuse(outcome))
+            st.info(text.excuse(outcome))
             st.button("Try again", on_click=_start, args=[book])
         else:
             _report(outcome, book)

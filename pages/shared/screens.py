@@ -1,0 +1,10 @@
+"""The screens that others lead to."""
+
+HOME = "pages/data/home.py"
+ADD = "pages/data/add.py"
+SKILLS = "pages/data/skills.py"
+QUIZZES = "pages/data/quizzes.py"
+CLASS = "pages/results/overview.py"
+STUDENT = "pages/results/student.py"
+PLAN = "pages/results/plan.py"
+TRUST = "pages/results/trust.py"
