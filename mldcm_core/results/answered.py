@@ -51,7 +51,7 @@ def answered(fit: Fit) -> Answered:
     p_outcome[cells[0], :-1, cells[1]] = np.column_stack([chances["p_right"], marks])
     p_outcome[:, -1] = 1 - p_outcome.sum(axis=1)
     mark = part_marks(answers) * bool(marks.shape[1])
-    outcome = np.where((correct == 0) & (mark == 0), -1, mark)
+    outcome = np.where((correct == 0) & (mark == 0), p_outcome.shape[1] - 1, mark)
     return Answered(
         questions,
         question[kept],

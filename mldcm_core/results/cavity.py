@@ -28,6 +28,8 @@ class Evidence:
     question: NDArray[np.intp]
     assessment: NDArray[np.intp]
     correct: NDArray[np.intp]
+    outcome: NDArray[np.intp]
+    """0 for full marks, then each part mark that counts from the highest, and last no marks."""
     own: NDArray[np.float64]
     """From 0 for a student who surely lacks the question's skills to 1 for one who has them all."""
     skills: NDArray[np.float64]
@@ -57,7 +59,7 @@ def evidence(fit: Fit) -> Evidence:
         )
     untested = ~np.isin(classroom.skills, fit.occasions["skill"].unique())
     skills[:, untested] = own[:, None]
-    return Evidence(questions, question, assessment, correct, own, skills, tagged)
+    return Evidence(questions, question, assessment, correct, outcome, own, skills, tagged)
 
 
 def without_own_answer(

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mldcm_core.results.cavity import evidence
+from mldcm_core.results.cavity import Evidence, evidence
 from mldcm_core.results.fit import Fit
 
 WRONG_KEY, WRONG_TAG, TELLS_NOTHING = "wrong key", "wrong tag", "tells nothing"
@@ -31,16 +31,16 @@ WITHOUT, WITH = 1 / (1 + np.exp(-LOGIT_WITHOUT)), 1 / (1 + np.exp(-LOGIT_WITH))
 
 def question_flags(fit: Fit) -> pd.DataFrame:
     """By question: `flag` and `better_skill` (empty for most), `p_fault`, and the free refit's
-    chances `free_without` and `free_with`."""
+    chances of a right answer, `free_without` and `free_with`."""
     seen = evidence(fit)
-    count = len(seen.questions)
+    count, passed = len(seen.questions), _passed(seen)
     right = WITHOUT + LEVELS[:, None] * (WITH - WITHOUT)
     log_chances = np.log(np.concatenate([1 - right, right]))
 
-    def likelihood(chance: NDArray) -> tuple[NDArray, NDArray]:
+    def likelihood(chance: NDArray, success: NDArray = passed) -> tuple[NDArray, NDArray]:
         """`[question, grid]` relative to its peak, and the log of that peak."""
         level = np.rint(chance * (len(LEVELS) - 1)).astype(np.intp)
-        cell = (seen.question * 2 + seen.correct) * len(LEVELS) + level
+        cell = (seen.question * 2 + success) * len(LEVELS) + level
         counts = np.bincount(cell, minlength=count * len(log_chances)).reshape(count, -1)
         logs = counts @ log_chances
         peak = logs.max(axis=1)
@@ -58,11 +58,11 @@ def question_flags(fit: Fit) -> pd.DataFrame:
     rivals = np.maximum((~seen.tagged).sum(axis=1), 1)
     tag = np.logaddexp.reduce(others, axis=1) - np.log(rivals)
 
-    free = own * WITHOUT * (1 - WITHOUT) * WITH * (1 - WITH)
-    without, with_skill = free @ WITHOUT / free.sum(axis=1), free @ WITH / free.sum(axis=1)
+    passing_without, passing_with = _free_chances(own)
+    without, with_skill = _free_chances(likelihood(seen.own, seen.correct)[0])
     any_fault = np.logaddexp.reduce([key, tag, flat]) + np.log(PRIOR_FAULT)
     p_fault = np.exp(any_fault - np.logaddexp(any_fault, sound + np.log(PRIOR_SOUND)))
-    reversed_ = (key > flat) & (with_skill - without < REVERSED)
+    reversed_ = (key > flat) & (passing_with - passing_without < REVERSED)
     flag = np.select(
         [p_fault < FLAG_FROM, tag > np.maximum(key, flat), reversed_],
         ["", WRONG_TAG, WRONG_KEY],
@@ -79,6 +79,25 @@ def question_flags(fit: Fit) -> pd.DataFrame:
         },
         index=seen.questions,
     )
+
+
+def _passed(seen: Evidence) -> NDArray[np.bool_]:
+    """Whether each answer reached the mark that splits its question's answers most evenly.
+
+    Without part marks that is being right. With them, a sound question may be one on which hardly
+    anybody earns full marks.
+    """
+    counts = np.zeros((len(seen.questions), max(seen.outcome.max(), 1) + 1))
+    np.add.at(counts, (seen.question, seen.outcome), 1)
+    reached = counts.cumsum(axis=1)
+    mark = np.abs(2 * reached[:, :-1] - reached[:, -1:]).argmin(axis=1)
+    return seen.outcome <= mark[seen.question]
+
+
+def _free_chances(likelihood: NDArray) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """By question, without and with the skill, when any pair of chances is as likely as another."""
+    free = likelihood * WITHOUT * (1 - WITHOUT) * WITH * (1 - WITH)
+    return free @ WITHOUT / free.sum(axis=1), free @ WITH / free.sum(axis=1)
 
 
 def _priors() -> NDArray[np.float64]:

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from scipy.stats import binom
 
 from mldcm_core.results.cavity import without_own_answer
 from mldcm_core.results.questions import asked_on, flagged, questions
-from tests.results.known import WITH, WITHOUT, fit_of, small_fit
+from tests.results.known import WITH, WITHOUT, drawn_marks, fit_of, fit_of_marks, small_fit
 
 
 @pytest.mark.parametrize("correct", [0, 1])
@@ -40,6 +43,26 @@ def test_each_fault_is_named_and_sound_questions_are_left_alone():
     }
     assert found["better_skill"]["Quiz B 6"] == "C"
     assert found["free_with"]["Quiz A 6"] < 0.3 < 0.7 < found["free_without"]["Quiz A 6"]
+
+
+def test_a_question_with_part_marks_is_not_judged_by_full_marks_alone():
+    """Mastery is known. Hardly anybody gets all five parts, and one question follows its skill."""
+    fit = fit_of_marks(drawn_marks(300)[:, :1, :1, :2])
+    mastered = np.arange(300) % 2
+    part = np.array([[0.1, 0.35], [0.6, 0.35]])
+    score = np.random.default_rng(0).binomial(5, part[mastered]).ravel()
+    answers = fit.classroom.answers.assign(score=1.0 * score, max_score=5.0, correct=score // 5)
+    of = {f"p_mark{lost}": binom.pmf(5 - lost, 5, part.T.ravel()) for lost in range(1, 5)}
+    held = fit.classroom.roster["student"].str[1:].astype(int).to_numpy() % 2
+    fit = replace(
+        fit,
+        classroom=replace(fit.classroom, answers=answers),
+        chances=fit.chances.assign(p_right=part.T.ravel() ** 5, **of),
+        mastery_bits=0 * fit.mastery_bits + (255 * held[:, None]).astype(np.uint8),
+    )
+    table = questions(fit)
+    assert table["flag"].tolist() == ["", "tells nothing"]
+    assert (table["free_with"] < 0.2).all()
 
 
 def test_a_handful_of_answers_raises_no_flag():
