@@ -9,7 +9,6 @@ what the levels add is drift.
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import chdtrc
 
 from mldcm_core.results.cavity import Evidence, evidence
 from mldcm_core.results.checks import FALSE_ALARMS
@@ -58,6 +57,7 @@ def _levels(
 ) -> tuple[NDArray[np.float64], float]:
     """Each asking's chance of a right answer at equal skill, less a constant, and the p-value of
     the score test that they are all the same."""
+    from scipy.special import chdtrc  # Slow to import, and no fit needs it.
 
     def regress(levels: NDArray, weight: NDArray) -> tuple[NDArray, NDArray]:
         design = np.column_stack([levels, chance])

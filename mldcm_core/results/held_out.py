@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import expit, logit, stdtrit
 
 from mldcm_core.data.classroom import Classroom
 from mldcm_core.results.checks import FALSE_ALARMS, CannotCheck
@@ -58,6 +57,8 @@ def error_and_margin(differences: pd.DataFrame, students: pd.Series) -> tuple[pd
 
     One student's answers are not independent, so the error is taken between students.
     """
+    from scipy.special import stdtrit  # Slow to import, and no fit needs it.
+
     by_student = (differences - differences.mean()).groupby(students).sum()
     error = by_student.std() * np.sqrt(len(by_student)) / len(differences)
     return error, stdtrit(len(by_student) - 1, 1 - FALSE_ALARMS / 2) * error
@@ -123,6 +124,5 @@ def percent_correct(classroom: Classroom) -> pd.DataFrame:
     chance = (right + weight * usual) / (seen + weight)
     question = answers.groupby("question")["correct"]
     ease = (question.transform("sum") + 8 * usual) / (question.transform("count") + 8)
-    return pd.DataFrame(
-        {PERCENT: chance, ADJUSTED: expit(logit(chance) + logit(ease) - logit(usual))}
-    )
+    odds = chance / (1 - chance) * ease / (1 - ease) * (1 - usual) / usual
+    return pd.DataFrame({PERCENT: chance, ADJUSTED: odds / (1 + odds)})

@@ -4,10 +4,11 @@ A figure is `off` when it lies further from its replays than luck allows, by Bon
 over all the figures of its kind, and also by enough to matter.
 """
 
+from statistics import NormalDist
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 from mldcm_core.results.checks import FALSE_ALARMS, CannotCheck
 from mldcm_core.results.fit import Fit
@@ -70,5 +71,5 @@ def _compared(observed: NDArray, replayed: NDArray) -> pd.DataFrame:
 
 
 def _judged(table: pd.DataFrame, matters: pd.Series | float) -> pd.DataFrame:
-    beyond_luck = table["z"].abs() > -ndtri(FALSE_ALARMS / 2 / len(table))
+    beyond_luck = table["z"].abs() > -NormalDist().inv_cdf(FALSE_ALARMS / 2 / len(table))
     return table.assign(off=beyond_luck & ((table["observed"] - table["expected"]).abs() > matters))

@@ -5,11 +5,11 @@ learnt or forgotten anything.
 """
 
 from dataclasses import replace
+from math import comb
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import comb
 
 from mldcm_core.results.cuts import close_call_range
 from mldcm_core.results.fit import Fit
@@ -60,7 +60,7 @@ def _lengths(chance: NDArray, cut: NDArray, p_without: NDArray, p_with: NDArray)
     asked = np.arange(1, MOST_QUESTIONS + 1)[:, None, None]
     right = np.arange(MOST_QUESTIONS + 1)[:, None]
     # Axes are [asked, right, case]; more right than asked has no chance of happening.
-    ways, wrong = comb(asked, right), np.maximum(asked - right, 0)
+    ways, wrong = np.vectorize(comb)(asked, right), np.maximum(asked - right, 0)
     held = chance * ways * p_with**right * (1 - p_with) ** wrong
     likely = held + (1 - chance) * ways * p_without**right * (1 - p_without) ** wrong
     low, high = close_call_range(cut)

@@ -2,6 +2,8 @@ import codecs
 import csv
 import io
 import json
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -188,3 +190,10 @@ def test_a_class_with_no_answers_yet_can_be_exported():
     rows = {download.file: len(rows_of(download.csv(view))) - 1 for download in DOWNLOADS}
     assert (rows["grid.csv"], rows["cohort.csv"], rows["curves.csv"]) == (1, 0, 0)
     assert book_of(view)["Skills grid"]["E2"].value == "not assessed"
+
+
+def test_a_fit_waits_for_no_library_that_only_checks_and_reports_need():
+    listing = "import sys, mldcm_core.api; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", listing], text=True).split()
+    assert "pandas" in loaded
+    assert not {"scipy", "plotly", "typst", "pypdf", "xlsxwriter"} & set(loaded)
