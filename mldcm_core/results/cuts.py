@@ -56,6 +56,10 @@ class Cuts:
         own = {name: value for name, value in self.by_skill.items() if name != skill}
         return replace(self, by_skill=own if cut == self.default else {**own, skill: cut})
 
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        by_skill = {names.get(skill, skill): cut for skill, cut in self.by_skill.items()}
+        return replace(self, by_skill=by_skill)
+
     def to_dict(self) -> dict[str, Any]:
         return {"default": self.default, "by_skill": dict(self.by_skill), "rule": self.rule}
 

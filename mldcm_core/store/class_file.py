@@ -270,8 +270,7 @@ def _rewrite_snapshots(
         sittings = rows_without(_sittings(db, snapshot), erased)
         sittings["skill"] = sittings["skill"].astype(str).replace(dict(renamed))
         details = json.loads(text)
-        by_skill = details["cuts"]["by_skill"]
-        details["cuts"]["by_skill"] = {renamed.get(s, s): cut for s, cut in by_skill.items()}
+        details["cuts"] = Cuts.from_dict(details["cuts"]).renamed(renamed).to_dict()
         db.execute(
             "UPDATE snapshots SET sittings = ?, json = ? WHERE id = ?",
             (encode_table(sittings), json.dumps(details), snapshot),

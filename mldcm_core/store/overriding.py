@@ -14,8 +14,8 @@ from mldcm_core.data.problems import quoted
 from mldcm_core.results.cuts import MASTERED, NOT_YET
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.overrides import CELL, evidence, no_overrides
-from mldcm_core.results.records import positions
 from mldcm_core.store.gradebook import Gradebook, refusal
+from mldcm_core.store.renames import renamed_since
 
 LONGEST_NOTE = 500
 
@@ -34,7 +34,7 @@ def override(
     if len(note := note.strip()) > LONGEST_NOTE:
         raise refusal("The note is too long.", f"Keep it to {LONGEST_NOTE} characters.")
     cell = pd.DataFrame([(student, skill)], columns=CELL)
-    row = cell.replace(_renamed_since(book, fit))
+    row = cell.replace(renamed_since(book, fit))
     if not (book.roster["student"].isin(row["student"]).any() and row["skill"][0] in book.skills):
         what = "That student or skill is no longer in the class."
         raise refusal(what, "Update the results, and try again.")
@@ -46,7 +46,7 @@ def override(
 
 def withdraw(book: Gradebook, fit: Fit, student: str, skill: str) -> Gradebook:
     """Go back to the model's label."""
-    cell = pd.DataFrame([(student, skill)], columns=CELL).replace(_renamed_since(book, fit))
+    cell = pd.DataFrame([(student, skill)], columns=CELL).replace(renamed_since(book, fit))
     chosen = book.overrides[CELL].eq(cell.iloc[0]).all(axis=1)
     return replace(book, overrides=book.overrides[~chosen].reset_index(drop=True))
 
@@ -61,7 +61,7 @@ def for_fit(book: Gradebook, fit: Fit) -> pd.DataFrame:
     table = book.overrides
     if table.empty:
         return table
-    for column, names in _renamed_since(book, fit).items():
+    for column, names in renamed_since(book, fit).items():
         older = [table[table[column] == new].assign(**{column: old}) for old, new in names.items()]
         table = pd.concat([table, *older])
     return _newest(table)
@@ -69,22 +69,3 @@ def for_fit(book: Gradebook, fit: Fit) -> pd.DataFrame:
 
 def _newest(overrides: pd.DataFrame) -> pd.DataFrame:
     return overrides.drop_duplicates(CELL, keep="last", ignore_index=True)
-
-
-def _renamed_since(book: Gradebook, fit: Fit) -> dict[str, dict[str, str]]:
-    """By column, what the class now calls those students and skills of `fit` that it lacks."""
-    merged = book.former_ids[positions(book.former_ids["former"], book.roster["student"]) < 0]
-    skills = {}
-    for skill in set(fit.classroom.skills) - set(book.skills):
-        then = fit.classroom.tags
-        asked = then.loc[then["skill"] == skill, "question"]
-        now = book.tags[book.tags["question"].isin(book.linked(list(asked)))]
-        heirs = _on_every_question(now) - _on_every_question(then[then["question"].isin(asked)])
-        if len(heirs) == 1:
-            skills[skill] = heirs.pop()
-    return {"student": dict(merged.to_numpy()), "skill": skills}
-
-
-def _on_every_question(tags: pd.DataFrame) -> set[str]:
-    counts = tags["skill"].value_counts()
-    return set(counts.index[counts == tags["question"].nunique()])

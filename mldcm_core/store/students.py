@@ -8,6 +8,7 @@ import pandas as pd
 from mldcm_core.data.problems import quoted
 from mldcm_core.data.roster import first_details
 from mldcm_core.importers.rosters import ROSTER_COLUMNS
+from mldcm_core.results.names import distinct_names
 from mldcm_core.store import overriding
 from mldcm_core.store.erasing import rows_without
 from mldcm_core.store.gradebook import Gradebook, refusal, text_table
@@ -16,10 +17,7 @@ from mldcm_core.store.quizzes import with_answers
 
 def labels(book: Gradebook) -> dict[str, str]:
     """What to call each student, in name order, with the ID where a name is shared."""
-    roster = book.roster.sort_values("name", key=lambda names: names.str.casefold())
-    shared = roster["name"].duplicated(keep=False)
-    names = roster["name"].mask(shared, roster["name"] + " (" + roster["student"] + ")")
-    return dict(zip(roster["student"], names, strict=True))
+    return distinct_names(book.roster).to_dict()
 
 
 def enrol(book: Gradebook, listed: pd.DataFrame, overrule: bool) -> Gradebook:

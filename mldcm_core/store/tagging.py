@@ -71,7 +71,7 @@ def merge_skills(book: Gradebook, skills: Sequence[str], name: str) -> Gradebook
     if clash := [s for s in book.skills if s not in skills and folded(s) == folded(name)]:
         raise refusal(f"There is already a skill called {quoted(clash)}.", "Merge the two instead.")
     new = dict.fromkeys(skills, name)
-    by_skill = {new.get(skill, skill): cut for skill, cut in book.cuts.by_skill.items()}
+    by_skill = dict(book.cuts.renamed(new).by_skill)
     if len({book.cuts.of(skill) for skill in skills}) > 1:
         del by_skill[name]
     return replace(
