@@ -8,6 +8,7 @@ from mldcm_core.charts import style
 from mldcm_core.charts.style import BLUE, GREY, ORANGE, SERIES, Spec
 from mldcm_core.results.between_groups import MEASURES, direction
 from mldcm_core.results.intervals import FALLING, RISING
+from mldcm_core.results.records import with_when
 
 TREND_MARKS = {RISING: (BLUE, "triangle-right"), FALLING: (ORANGE, "triangle-left")}
 SHARE_AXIS = {**style.PERCENT_AXIS, "title": style.title("Share of students")}
@@ -180,7 +181,7 @@ def _decimals(widths: pd.Series) -> int:
 
 
 def _when(rates: pd.DataFrame) -> pd.Series:
-    return rates["date" if "date" in rates else "time"]
+    return with_when(rates)["when"]
 
 
 def _share_line(rates: pd.DataFrame, look: tuple[str, str, str]) -> Spec:

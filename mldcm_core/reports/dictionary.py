@@ -12,6 +12,8 @@ MEANINGS = {
     "skill": "The skill.",
     "n_correct": "Questions on the skill answered rightly at that sitting.",
     "n_questions": "Questions on the skill with a score at that sitting.",
+    "n_part": "Questions on the skill that were partly right at that sitting; 0 where part marks "
+    "count as wrong.",
     "p_mastery": "The chance, from 0 to 1, that the student had mastered the skill that day, given "
     "all their answers, later ones included. It is not a percent correct.",
     "p_curve": "The height of the student's curve that day: the path that the model draws through "
@@ -41,8 +43,8 @@ MEANINGS = {
     "change_per_unit": "That change, divided by the time between the two assessments.",
     "first_assessment": "The first assessment that tested the skill.",
     "last_assessment": "The last assessment that tested the skill.",
-    "gamma1": "A typical student's growth, in log-odds per day or unit of time. Empty under a "
-    "model that has no such line.",
+    "gamma1": "A typical student's growth, in log-odds per day, unit of time or hour taught. "
+    "Empty under a model that has no such line.",
     "trend": "rising or falling when the whole interval says so; steady when it lies within five "
     "points of no change; otherwise too early to tell, tested once or not assessed.",
     "warning": "Why these results should not be relied on as they are.",

@@ -47,7 +47,9 @@ def workbook(view: View, title: str) -> bytes:
             if download.optional and table.empty:
                 continue
             if len(table) > MOST_ROWS:
-                advice = f"These {len(table):,} rows are in {download.file}, on the Export page."
+                advice = (
+                    f"These {len(table):,} rows are in {download.file}, under Print and export."
+                )
                 _add_table(book, download.title, pd.DataFrame({"too long": [advice]}), widest=120)
             else:
                 _add_table(book, download.title, table)

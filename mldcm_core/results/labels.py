@@ -39,7 +39,7 @@ def current_status(
         row=rows.repeat(len(skills)),
         k=np.tile(skills, len(rows)),
         attempt=table["attempt"].astype("Int64"),
-        **table[["n_correct", "n_questions"]].fillna(0).astype(int),
+        **table[["n_correct", "n_questions", "n_part"]].fillna(0).astype(int),
     )
     return _present(fit, cuts, table)
 
@@ -67,6 +67,7 @@ def _present(fit: Fit, cuts: Cuts, table: pd.DataFrame) -> pd.DataFrame:
         fit.classroom.when(table["time"]),
         pd.Series(skill, index=table.index, name="skill"),
         table[["n_correct", "n_questions", "p_mastery", "p_curve", "cut", "status", "close_call"]],
+        table["n_part"],
         who[["name", "class", "group"]],
     ]
     if cuts.rule == "curve":

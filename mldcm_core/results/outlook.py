@@ -13,6 +13,7 @@ from mldcm_core.results.view import View
 
 SURE_OF_SLIP, HINT_OF_SLIP = 0.9, 0.5
 WHO = ["student", "name", "class", "skill"]
+SCORE = ["assessment", "n_correct", "n_questions", "n_part"]
 
 
 def slipping(view: View) -> pd.DataFrame:
@@ -35,7 +36,7 @@ def _slips(view: View, least: float) -> pd.DataFrame:
     upheld = status["overridden"] & (status["status"] == MASTERED)
     now = _placed(view, status[(1 - status["p_mastery"] >= least) & ~upheld])
     held = records(fit).query("n_questions > 0 and p_mastery >= @least")
-    held = held[["row", "k", "time", "assessment", "n_correct", "n_questions"]]
+    held = held[["row", "k", "time", *SCORE]]
     pairs = now.merge(
         held.rename(columns={"time": "held_at"}).reset_index(names="held"),
         on=["row", "k"],
@@ -45,8 +46,7 @@ def _slips(view: View, least: float) -> pd.DataFrame:
     chance = held_only_at(fit, pairs["held"].to_numpy(), pairs["record"].to_numpy())
     pairs = pairs.assign(p_slipped=chance.round(DECIMALS)).query("p_slipped >= @least")
     pairs = pairs.sort_values(["p_slipped", "held"], ascending=False)
-    scores = ["assessment", "n_correct", "n_questions"]
-    columns = [*WHO, *(f"{name}_before" for name in scores), *scores, "p_slipped", "overridden"]
+    columns = [*WHO, *(f"{name}_before" for name in SCORE), *SCORE, "p_slipped", "overridden"]
     return pairs.drop_duplicates("record")[columns].reset_index(drop=True)
 
 

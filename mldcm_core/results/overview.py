@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from mldcm_core.data.problems import counted
 from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED, NOT_YET
 
 RETEACH, SMALL_GROUP, ON_TRACK = "reteach", "small group", "on track"
@@ -24,6 +25,16 @@ def skill_summary(status: pd.DataFrame) -> pd.DataFrame:
         ON_TRACK,
     )
     return table.sort_values("share", kind="stable").reset_index()
+
+
+def headline(summary: pd.DataFrame) -> str:
+    """The most pressing thing in a `skill_summary`."""
+    actions = summary["action"].value_counts()
+    if RETEACH in actions:
+        return f"{counted(actions[RETEACH], 'skill')} to reteach"
+    if SMALL_GROUP in actions:
+        return f"{counted(actions[SMALL_GROUP], 'skill')} to revisit in small groups"
+    return "On track so far" if ON_TRACK in actions else "Nothing assessed yet"
 
 
 def needing_help(status: pd.DataFrame) -> pd.DataFrame:

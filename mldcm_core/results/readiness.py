@@ -1,13 +1,15 @@
 """Who needs no reteaching, and whether they can move on."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from mldcm_core.results.cuts import NOT_ASSESSED, NOT_YET
-from mldcm_core.results.records import ever_tested, positions
 from mldcm_core.results.view import View
 
 READY, RECHECK_FIRST, ASSESS_FIRST = "ready", "recheck first", "assess first"
+_CLASS_SKILL = ["class", "skill"]
 
 
 def without_gaps(view: View) -> pd.DataFrame:
@@ -16,22 +18,16 @@ def without_gaps(view: View) -> pd.DataFrame:
     Ready means firmly mastered on every skill that their class has been assessed on. `skills` are
     those still to be assessed or, failing that, rechecked.
     """
-    return standings(view.in_focus, view.names, _assessed_in_class(view, view.in_focus))
+    return standings(view.in_focus, view.names, taught(view))
 
 
-def standings(
-    status: pd.DataFrame, names: pd.Series, taught: pd.Series | None = None
-) -> pd.DataFrame:
-    """The same from a view's `status` and `names`.
-
-    `taught` marks the rows whose skill the student's class has met; by default `status` tells.
-    """
+def standings(status: pd.DataFrame, names: pd.Series, met: pd.MultiIndex) -> pd.DataFrame:
+    """The same from a view's `status` and `names`, and what its classes have been `taught`."""
     missing = status["status"] == NOT_ASSESSED
-    if taught is None:
-        taught = (~missing).groupby([status["class"], status["skill"]]).transform("any")
+    due = met.get_indexer(pd.MultiIndex.from_frame(status[_CLASS_SKILL])) >= 0
     blank = missing.groupby(status["student"]).transform("all")
     gap = (status["status"] == NOT_YET).groupby(status["student"]).transform("any")
-    rows = status.assign(missing=missing & (blank | taught))[~gap]
+    rows = status.assign(missing=missing & (blank | due))[~gap]
 
     table = rows.groupby("student").agg(
         {"name": "first", "class": "first", "overridden": "any"},
@@ -51,9 +47,14 @@ def standings(
     return table.iloc[np.lexsort([names.index.get_indexer(table.index), rank])].reset_index()
 
 
-def _assessed_in_class(view: View, status: pd.DataFrame) -> pd.Series:
-    """For each row, whether anyone in the student's class, selected or not, has such an answer."""
-    classroom = view.fit.classroom
-    tested = pd.DataFrame(ever_tested(view.fit)).groupby(classroom.roster["class"].array).any()
-    cells = positions(status["class"], tested.index), positions(status["skill"], classroom.skills)
-    return pd.Series(tested.to_numpy()[cells], status.index)
+def taught(view: View) -> pd.MultiIndex:
+    """`taught_in` the view's classes, by all their students, whichever group is selected."""
+    if view.selection.group is not None:
+        view = replace(view, selection=replace(view.selection, group=None))
+    return taught_in(view.model_status)
+
+
+def taught_in(status: pd.DataFrame) -> pd.MultiIndex:
+    """Each class and skill on which some student has an answer."""
+    answered = status.loc[status["n_questions"] > 0, _CLASS_SKILL]
+    return pd.MultiIndex.from_frame(answered.drop_duplicates())

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.memo import per_fit
+from mldcm_core.results.part_marks import part_marks
 from mldcm_core.results.selection import EVERYONE, Selection
 
 DECIMALS = 4
@@ -17,10 +18,15 @@ def significant(values: pd.Series) -> pd.Series:
     return values.map("{:.4g}".format).astype(float)
 
 
+def with_when(table: pd.DataFrame) -> pd.DataFrame:
+    """With one name for the column of dates or times."""
+    return table.rename(columns={"date": "when", "time": "when"})
+
+
 @per_fit
 def records(fit: Fit) -> pd.DataFrame:
-    """`fit.sittings` with `row` (in the roster) and `k` (among the skills)."""
-    sittings = fit.sittings.reset_index(drop=True)
+    """`fit.sittings` with its `part_marks`, `row` (in the roster) and `k` (among the skills)."""
+    sittings = fit.sittings.assign(**part_marks(fit)).reset_index(drop=True)
     chances = sittings[["p_mastery", "p_before", "p_curve"]].astype(float).round(DECIMALS)
     return sittings.assign(
         **chances,

@@ -11,9 +11,9 @@ from mldcm_core.results.forecast import horizons
 from mldcm_core.results.intervals import summarise
 from mldcm_core.results.labels import label
 from mldcm_core.results.memo import per_fit
-from mldcm_core.results.part_marks import part_marks, partly_right
+from mldcm_core.results.part_marks import partly_right
 from mldcm_core.results.questions import chances_at_extremes
-from mldcm_core.results.records import records, spans
+from mldcm_core.results.records import records, spans, with_when
 from mldcm_core.results.selection import Selection
 from mldcm_core.results.shares import cohort
 
@@ -29,7 +29,7 @@ class SkillRecord:
     skill: str
     cut: float
     sittings: pd.DataFrame
-    """Labelled by the model, with their `part_marks`, earliest first; only those with an answer."""
+    """Rows of `records`, labelled by the model, earliest first; only those with an answer."""
     curve: pd.DataFrame
     """`p_curve, low, high`; empty for a skill tested once."""
     forecast: pd.DataFrame
@@ -126,9 +126,9 @@ def disagreement(sitting: pd.Series, cuts: Cuts) -> str | None:
 @per_fit
 def _records_of(fit: Fit, student: str) -> pd.DataFrame:
     table = records(fit)
-    return table[table["student"] == student].join(part_marks(fit))
+    return table[table["student"] == student]
 
 
 @per_fit
 def _cohort_of_class(fit: Fit, class_name: str) -> pd.DataFrame:
-    return cohort(fit, Selection(class_name)).rename(columns={"date": "when", "time": "when"})
+    return with_when(cohort(fit, Selection(class_name)))

@@ -5,9 +5,9 @@ from mldcm_core.charts.questions import questions_chart
 from mldcm_core.charts.student import skill_chart
 from mldcm_core.results import tables
 from mldcm_core.results.cuts import Cuts
-from mldcm_core.results.growth import rate_spread, side_by_side
+from mldcm_core.results.growth import rate_spread
 from mldcm_core.results.questions import questions
-from mldcm_core.results.selection import EVERYONE, Selection
+from mldcm_core.results.selection import EVERYONE
 from mldcm_core.results.student import skill_record
 from tests.results.known import awkward_fit, small_fit
 
@@ -17,7 +17,7 @@ CHARTS = {
     "shares": lambda fit: growth.share_chart(tables.cohort(fit).query("skill == @TAG")),
     "rates": lambda fit: growth.change_chart(tables.growth(fit), "skill", "change", "points"),
     "spread": lambda fit: growth.spread_chart(rate_spread(fit, EVERYONE), "points"),
-    "parts": lambda fit: growth.comparison_chart(side_by_side(fit, TAG, {TAG: Selection(TAG)})[0]),
+    "parts": lambda fit: growth.comparison_chart(tables.cohort(fit).assign(part=TAG)),
     "questions": lambda fit: questions_chart(questions(fit)),
 }
 

@@ -22,7 +22,7 @@ from mldcm_core.results.selection import Selection
 from mldcm_core.results.view import View
 from tests.reports.classes import class_of
 from tests.reports.pdf import glyphs, page_texts, text_boxes
-from tests.results.known import AWKWARD_NAMES, fit_of, small_fit
+from tests.results.known import AWKWARD_NAMES, fit_of, small_fit, with_part_marks
 
 MM = 72 / 25.4
 
@@ -57,6 +57,19 @@ def test_each_student_has_a_page_of_their_own_labels_class_by_class(view):
     assert "Results up to 1 Sep 2026" in cy and "Not assessed yet: Halve" in cy
     assert "Working on 2 skills" in ben and "Latest quiz: 1 of 4 right" in ben
     assert "No results yet" in di
+
+
+def test_a_title_that_is_the_classs_name_is_printed_once(view):
+    roster = view.fit.classroom.roster.assign(**{"class": "Maths 7B"})
+    fit = replace(view.fit, classroom=replace(view.fit.classroom, roster=roster))
+    material = Material.of(View(fit), "Maths 7B")
+    for data in students_pdf(material, "a4"), summary_pdf(material, "a4"):
+        assert page_texts(data)[0].count("Maths 7B") == 1
+
+
+def test_part_marks_are_counted_beside_the_score(view):
+    ana, _, ben, _ = pages_of(View(with_part_marks(view.fit)))
+    assert "1 of 4 right and 3 partly right" in ben and "4 of 4 right and" not in ana
 
 
 def test_a_students_file_is_the_same_whatever_their_classmates_are_called_and_scored(view):
@@ -108,7 +121,7 @@ def test_long_names_stay_on_one_page_inside_its_margins_and_off_each_other(count
         f"[{k}] {words[: 9 + k * 37 % 200]}" if k else "[0]" + "W" * 200 for k in range(count)
     ]
     fit = class_of(["Wolfeschlegelsteinhausenbergerdorff " * 9], skills, 2, converged=False)
-    view = overriding(View(fit, stale=True), ("s0", skills[0], "not yet", ""))
+    view = overriding(View(with_part_marks(fit), stale=True), ("s0", skills[0], "not yet", ""))
     data = students_pdf(Material.of(view, words), paper)
     (page,) = page_texts(data)
     assert all(f"[{k}]" in page for k in range(count))
@@ -212,6 +225,7 @@ def test_the_summary_counts_the_labels_and_gives_the_exported_growth(view, monke
     change = tables.growth(view.fit).set_index("skill").loc["Add", ["change", "change_low"]]
     assert "Halve 0 of 2 Reteach Tested once" in page and "Add 2 of 3 Small group" in page
     assert "{:+.0f} points ({:+.0f} to".format(*100 * change).replace("-", "−") in page
+    assert "1 skill to reteach" in page
     assert "Ben 2 of 2 skills not yet" in page and "Cy – ✓" in page
     (part,) = page_texts(summary_pdf(Material.of(view).only("class", "7A"), "a4"))
     assert "Add 2 of 2" in part and "all classes and groups together" in part and "Ben" not in part

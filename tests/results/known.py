@@ -1,5 +1,7 @@
 """Fits worked out exactly from known question chances, so that tests know the right answers."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
@@ -122,3 +124,10 @@ def fit_of_marks(marks, skills=("Add", "Halve")):
             for student, quiz, k in np.ndindex(marks.shape[:3])
         ]
     )
+
+
+def with_part_marks(fit):
+    """Every wrong answer earned two points of three."""
+    answers = fit.classroom.answers
+    answers = answers.assign(max_score=3.0, score=answers["score"].map({0: 2.0, 1: 3.0}))
+    return replace(fit, classroom=replace(fit.classroom, answers=answers))

@@ -109,6 +109,12 @@ def test_ready_means_firmly_mastered_on_all_that_the_class_has_met():
     ]
 
 
+def test_looking_back_asks_for_no_skill_that_the_class_met_later():
+    assert without_gaps(View(small_fit()))["standing"].tolist()[0] == "assess first"
+    then = without_gaps(View(small_fit(), as_of="Q1"))
+    assert then.query("standing == 'ready'")["student"].tolist() == ["ben", "cy"]
+
+
 def test_a_slip_needs_firm_evidence_at_both_ends():
     papers = {
         "lost": ["1111", "1100", "0000"],

@@ -6,7 +6,8 @@ import pytest
 from mldcm_core.data.settings import Settings
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.student import answers_behind, disagreement, score_words, skill_record
-from tests.results.known import small_fit
+from mldcm_core.results.view import View
+from tests.results.known import small_fit, with_part_marks
 
 
 @pytest.fixture(scope="module")
@@ -74,11 +75,9 @@ def test_a_label_that_disagrees_with_the_score_says_why(right, before, after, cu
 
 @pytest.mark.parametrize("counted", [True, False])
 def test_part_marks_are_told_from_wrong_answers_only_where_the_fit_counted_them(fit, counted):
-    answers = fit.classroom.answers
-    answers = answers.assign(max_score=3.0, score=answers["score"].map({0: 2.0, 1: 3.0}))
-    classroom = replace(fit.classroom, answers=answers)
-    fit = replace(fit, classroom=classroom, settings=Settings(partial_credit=counted))
+    fit = replace(with_part_marks(fit), settings=Settings(partial_credit=counted))
     sitting = skill_record(fit, Cuts(0.01), "ben", "Add").sittings.iloc[-1]
     assert score_words(sitting) == "1 of 4 right" + " and 3 partly right" * counted
+    assert View(fit).status["n_part"].tolist() == [n * counted for n in (0, 1, 3, 2, 1, 0, 0, 0)]
     assert answers_behind(fit, sitting)["partly_right"].tolist() == [False, *[counted] * 3]
     assert (disagreement(sitting, Cuts(0.01)) is None) == counted

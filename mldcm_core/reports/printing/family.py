@@ -8,10 +8,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from mldcm_core.reports.printing.material import Material, with_when
+from mldcm_core.reports.printing.material import Material
 from mldcm_core.reports.printing.plots import student_charts
 from mldcm_core.reports.printing.typeset import Data, one_line, typeset, typeset_as_one
 from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED
+from mldcm_core.results.records import with_when
 from mldcm_core.results.words import day
 
 NOT_IN_FILE_NAMES = re.compile(r'[\s<>:"/\\|?*.]+')
@@ -86,5 +87,6 @@ def _skill(row: Any, chart: Data | None) -> Data:
         "close": row.close_call,
         "teacher": row.overridden,
         "score": f"{row.n_correct} of {row.n_questions} right",
+        "partly": row.n_part,
         "chart": chart,
     }

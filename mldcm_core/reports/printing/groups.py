@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
-
-from mldcm_core.reports.downloads import SITTINGS
 from mldcm_core.reports.printing.material import Material
 from mldcm_core.reports.printing.typeset import Data, one_line, typeset_as_one
 from mldcm_core.results.groups import Group, groups_among
@@ -20,20 +17,13 @@ def groups_pdf(material: Material, paper: str, size: int, focus: Sequence[str] =
     }
     for group in groups_among(status, material.names, size):
         classes[group.class_name]["groups"].append(_group(group))
-    for row in standings(status, material.names, _taught(material, status)).to_dict("records"):
+    for row in standings(status, material.names, material.taught).to_dict("records"):
         other = {"name": one_line(material.names[row["student"]]), "standing": row["standing"]}
         other |= {"skills": one_line(row["skills"]), "teacher": row["overridden"]}
         classes[row["class"]]["others"].append(other)
     shared = material.class_heading() | {"focus": [one_line(skill) for skill in focus]}
     documents = (shared | own | {"alone": len(classes) == 1} for own in classes.values())
     return typeset_as_one("groups", documents, paper)
-
-
-def _taught(material: Material, status: pd.DataFrame) -> pd.Series:
-    """For each row, whether anyone in that class, printed or not, answered on the skill."""
-    answered = material.fetch(SITTINGS, material.names.index).query("n_questions > 0")
-    met, asked = (pd.MultiIndex.from_frame(rows[["class", "skill"]]) for rows in (answered, status))
-    return pd.Series(asked.isin(met.unique()), status.index)
 
 
 def _group(group: Group) -> Data:

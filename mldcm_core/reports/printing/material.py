@@ -13,7 +13,8 @@ from mldcm_core.reports.downloads import CURVES, Download
 from mldcm_core.reports.printing.typeset import Data, one_line
 from mldcm_core.results import tables
 from mldcm_core.results.cuts import NOT_ASSESSED
-from mldcm_core.results.records import positions
+from mldcm_core.results.readiness import taught
+from mldcm_core.results.records import positions, with_when
 from mldcm_core.results.selection import reading_order
 from mldcm_core.results.view import View
 from mldcm_core.results.words import day
@@ -25,6 +26,8 @@ class Material:
     """What to call each student, by ID, in the order in which to list them."""
     status: pd.DataFrame
     """Their current status, with `overridden`."""
+    taught: pd.MultiIndex
+    """Each class and skill on which somebody has an answer, printed or not."""
     fetch: Callable[[Download, pd.Index], pd.DataFrame]
     """Another table. Curves are costly, so they need cover only the given students."""
     title: str
@@ -44,7 +47,7 @@ class Material:
 
         model = summary(view.fit.settings, view.fit.classroom)
         about = (view.fit.diagnostics.converged, view.stale, view.as_of, view.selection.group)
-        return cls(view.names, view.status, fetch, title, model, *about)
+        return cls(view.names, view.status, taught(view), fetch, title, model, *about)
 
     def table(self, download: Download) -> pd.DataFrame:
         table = self.fetch(download, self.names.index)
@@ -101,8 +104,3 @@ class Material:
             what = f"{len(students)} students are called {quoted([name])}."
             raise InputError([Problem(what, f"Give one of the IDs {quoted(students)}.")])
         return students
-
-
-def with_when(table: pd.DataFrame) -> pd.DataFrame:
-    """With one name for the column of dates or times."""
-    return table.rename(columns={"date": "when", "time": "when"})

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from mldcm_core.reports.downloads import CURVES, SITTINGS
-from mldcm_core.reports.printing.material import Material, with_when
+from mldcm_core.reports.printing.material import Material
 from mldcm_core.reports.printing.typeset import Data
 from mldcm_core.results.cuts import MASTERED
 from mldcm_core.results.overrides import CELL
+from mldcm_core.results.records import with_when
 from mldcm_core.results.words import day
 
 PLACES = 3

@@ -11,19 +11,20 @@ from mldcm_core.reports.downloads import COHORT, CURVES, GROWTH, SITTINGS, STATU
 from mldcm_core.reports.printing.material import Material
 from mldcm_core.results.cuts import NOT_ASSESSED
 from mldcm_core.results.names import distinct_names
+from mldcm_core.results.readiness import taught_in
 from mldcm_core.results.records import positions
 
 LABELS = "student skill n_correct n_questions p_mastery cut status close_call"
 COLUMNS = {
-    STATUS: f"{LABELS} name class group",
-    SITTINGS: f"{LABELS} class",
+    STATUS: f"{LABELS} n_part name class group",
+    SITTINGS: LABELS,
     CURVES: "student skill p_curve low high",
     COHORT: "skill rate rate_low rate_high",
     GROWTH: "skill change change_low change_high trend",
 }
 KINDS = {
     **dict.fromkeys(["student", "skill", "name", "class", "group", "status", "trend"], "string"),
-    **dict.fromkeys(["n_correct", "n_questions"], "int64"),
+    **dict.fromkeys(["n_correct", "n_questions", "n_part"], "int64"),
     "close_call": "bool",
     "date": "timestamp[s]",
 }
@@ -51,7 +52,8 @@ def read_folder(folder: Path, title: str = "") -> Material:
         return table
 
     names = distinct_names(status.drop_duplicates("student"))
-    return Material(names, status.assign(overridden=False), fetch, title, model, converged)
+    status = status.assign(overridden=False)
+    return Material(names, status, taught_in(status), fetch, title, model, converged)
 
 
 def _read(folder: Path, download: Download) -> pd.DataFrame:

@@ -27,6 +27,7 @@ def summary_pdf(material: Material, paper: str) -> bytes:
     assessed = skills["skill"][skills["action"] != NOT_ASSESSED]
     document = material.class_heading() | {
         "model": material.model,
+        "headline": overview.headline(skills),
         "narrowed": material.narrowed,
         "bounds": [overview.RETEACH_BELOW, overview.ON_TRACK_FROM],
         "skills": [

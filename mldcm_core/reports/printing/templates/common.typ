@@ -127,7 +127,9 @@
   let width = page-width()
   let kicker = text(size: 8.5pt, weight: "bold", fill: blue, tracking: 0.06em, upper(kind))
   place(top + left, kicker)
-  place(top + right, text(fill: quiet, fitted(data.title, width * 0.65, (9pt, 1))))
+  if data.title not in (name, ..facts.pos()) {
+    place(top + right, text(fill: quiet, fitted(data.title, width * 0.65, (9pt, 1))))
+  }
   let sizes = ((22pt, 1), (18pt, 1), (14pt, 1), (11pt, 2))
   place(top + left, dy: 4mm, block(height: 11mm, align(horizon, heading(
     fitted(name, width, ..sizes, weight: "bold"),

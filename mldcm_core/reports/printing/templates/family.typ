@@ -69,7 +69,10 @@
     place(top + left, dy: 6mm, block(height: 5mm, width: 100%, {
       place(horizon + left, label(skill, if narrow { 7.5pt } else { 8.5pt }))
       let note = if skill.teacher { if narrow [By the teacher] else [Teacher's judgement] } else if narrow { skill.score } else { "Latest quiz: " + skill.score }
-      place(horizon + right, text(size: if narrow { 7pt } else { 8.5pt }, fill: quiet, note))
+      let partly = skill.partly > 0 and not skill.teacher
+      if partly { note = align(right)[#note \ and #skill.partly partly right] }
+      let size = (if narrow { 7pt } else { 8.5pt }) - if partly { 0.5pt } else { 0pt }
+      place(horizon + right, text(size: size, fill: quiet, note))
     }))
     place(top + left, dy: 13mm, block(width: width, height: height - 13mm, {
       if skill.chart == none { align(center + horizon, small[No quiz on this skill yet]) } else { full-chart(skill.chart, width, height - 12mm) }
@@ -91,6 +94,7 @@
   let width = if two { (width - 5mm) / 2 } else { width }
   let tall = calc.min((height - 5mm) / count, 12mm)
   let (label-width, score-width, chart-width) = if two { (24mm, 0mm, 16mm) } else { (30mm, 40mm, 38mm) }
+  if not two and skills.any(skill => skill.partly > 0) { score-width += 22mm }
   let name-width = width - label-width - score-width - chart-width
   let size = if two { 7.5pt } else { 9.5pt }
   let two-lines = calc.min(size * 0.9, (tall - 1pt) / (2 + leading))
@@ -108,7 +112,7 @@
       row(
         fitted(skill.name, name-width - 2mm, (size, 1), (two-lines, 2)),
         label(skill, if two { 6.5pt } else { 8pt }),
-        if skill.teacher [Teacher's judgement] else [#skill.score, #skill.chart.last],
+        if skill.teacher [Teacher's judgement] else [#skill.score#if skill.partly > 0 [ and #skill.partly partly right], #skill.chart.last],
         if skill.chart != none { pad(x: 1mm, block(width: wide, height: high, plot(skill.chart, wide, high, if two { 1.3pt } else { 1.7pt }))) },
         tall,
       )

@@ -56,8 +56,7 @@
 }
 
 #let skills() = {
-  let reteach = assessed.filter(skill => skill.action == "reteach").len()
-  section(if reteach > 0 [#counted(reteach, "skill") to reteach] else if assessed == () [Nothing assessed yet] else [No skill to reteach to the whole class])
+  section(data.headline)
   table(
     columns: (if numbered { 6mm } else { 0mm }, 1fr, 15mm, 27mm, 24mm, 22mm, 34mm),
     align: horizon, stroke: ruled, inset: (left: 0mm, right: 2mm, y: 1mm),
@@ -109,7 +108,7 @@
     inset: (x: 0mm, y: 0.75mm),
     stroke: (x, y) => (bottom: 0.4pt + rule, left: if x > 0 { 1pt + white }),
     table.header(
-      fitted(if class.name == "" { "Student" } else { class-words(class.name) }, name-width - 2mm, (9pt, 2), weight: "bold"),
+      fitted(if class.name == "" or data.classes.len() == 1 { "Student" } else { class-words(class.name) }, name-width - 2mm, (9pt, 2), weight: "bold"),
       ..skills.enumerate().map(pair => text(fill: quiet, title(..pair))),
     ),
     ..class.students.map(row).flatten(),
