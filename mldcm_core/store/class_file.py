@@ -142,7 +142,7 @@ class ClassFile:
     def save_fit(self, fit: Fit, started: State) -> State:
         """Make `fit` the latest results. `started` is the class as it stood when the fit began."""
         with self.database.transaction(write=True) as db:
-            state, cuts = _state(db), read_settings(db)["cuts"]
+            state = _state(db)
             if state.erasures != started.erasures:
                 raise StoreError(
                     "A student was deleted while these results were being worked out, so they "
@@ -150,15 +150,9 @@ class ClassFile:
                 )
             if state.fitted_basis == started.basis:
                 db.execute("DELETE FROM snapshots WHERE id = ?", (state.snapshot,))
-            else:
-                db.execute(
-                    "UPDATE snapshots SET json = json_set(json, '$.cuts', json(?)) WHERE id = ?",
-                    (json.dumps(cuts), state.snapshot),
-                )
             details = {
                 "assessments": list(fit.classroom.assessments.index),
                 "converged": bool(fit.diagnostics.converged),
-                "cuts": cuts,
             }
             taken = datetime.now(UTC).isoformat(timespec="seconds")
             db.execute(
@@ -176,7 +170,6 @@ class ClassFile:
             Snapshot(
                 taken=datetime.fromisoformat(taken).astimezone(),
                 assessments=tuple(details["assessments"]),
-                cuts=Cuts.from_dict(details["cuts"]),
                 converged=details["converged"],
                 load_sittings=partial(self._sittings, snapshot),
             )
@@ -266,12 +259,7 @@ def _sittings(db: sqlite3.Connection, snapshot: int) -> pd.DataFrame:
 def _rewrite_snapshots(
     db: sqlite3.Connection, renamed: Mapping[str, str], erased: Collection[str]
 ) -> None:
-    for snapshot, text in db.execute("SELECT id, json FROM snapshots").fetchall():
-        sittings = rows_without(_sittings(db, snapshot), erased)
-        sittings["skill"] = sittings["skill"].astype(str).replace(dict(renamed))
-        details = json.loads(text)
-        details["cuts"] = Cuts.from_dict(details["cuts"]).renamed(renamed).to_dict()
-        db.execute(
-            "UPDATE snapshots SET sittings = ?, json = ? WHERE id = ?",
-            (encode_table(sittings), json.dumps(details), snapshot),
-        )
+    for (snapshot,) in db.execute("SELECT id FROM snapshots").fetchall():
+        sittings = rows_without(_sittings(db, snapshot), erased).replace({"skill": dict(renamed)})
+        row = encode_table(sittings), snapshot
+        db.execute("UPDATE snapshots SET sittings = ? WHERE id = ?", row)

@@ -7,15 +7,11 @@ from functools import cached_property
 
 import pandas as pd
 
-from mldcm_core.results.cuts import Cuts
-
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     taken: datetime
     assessments: tuple[str, ...]
-    cuts: Cuts
-    """Those in use when newer results replaced these."""
     converged: bool
     load_sittings: Callable[[], pd.DataFrame] = field(repr=False)
 

@@ -84,11 +84,9 @@ def test_earlier_results_stay_as_snapshots_and_follow_a_rename(fitted, book, sam
     fitted.save_fit(sample_fit, fitted.state())
     assert len(fitted.snapshots()) == 1
     old = book.skills[0]
-    change(fitted, lambda b: replace(b, cuts=Cuts(0.5, {old: 0.9})))
     fitted.save_fit(sample_fit, change(fitted, lambda b: replace(b, credit=0.5)))
     change(fitted, lambda b: tagging.merge_skills(b, [old], "New"), renamed_skills={old: "New"})
     _, earlier = fitted.snapshots()
-    assert earlier.cuts.of("New") == 0.9
     assert_same(earlier.sittings, sample_fit.sittings.replace({"skill": {old: "New"}}))
 
 
