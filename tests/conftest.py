@@ -11,7 +11,9 @@ from mldcm_core.study.classroom import sample_class, simulate_classroom
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
     """Keeps tests off the user's classes. MLDCM_TEST_HOME keeps compiled programs for reuse."""
-    folder = Path(os.environ.get("MLDCM_TEST_HOME") or tmp_path_factory.mktemp("home"))
+    run = tmp_path_factory.getbasetemp()
+    shared = run.parent if "PYTEST_XDIST_WORKER" in os.environ else run
+    folder = Path(os.environ.get("MLDCM_TEST_HOME") or shared / "home")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("MLDCM_HOME", str(folder))
         yield folder

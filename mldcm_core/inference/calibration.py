@@ -51,6 +51,17 @@ class Calibration:
         questions, skills = pd.Index(self.course.questions), pd.Index(self.course.skills)
         return pd.DataFrame({"question": questions[question], "skill": skills[skill]})
 
+    @property
+    def lessons(self) -> pd.DataFrame | None:
+        """As a `Classroom` has them."""
+        timeline = self.course.timeline
+        if not len(timeline.lessons):
+            return None
+        hours = pd.DataFrame(
+            np.diff(timeline.hours, prepend=0), self.course.skills, timeline.lessons
+        )
+        return hours.rename_axis(index="skill", columns="time").stack().reset_index(name="hours")
+
 
 def write_calibration(calibration: Calibration) -> bytes:
     course, shared = calibration.course, calibration.shared

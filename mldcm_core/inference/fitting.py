@@ -54,7 +54,7 @@ def score(classroom: Classroom, file: bytes, course_start: float | None, ask: As
     calibration = read_calibration(file)
     placement.check_questions(classroom, calibration)
     tags = calibration.tags[calibration.tags["question"].isin(classroom.tags["question"])]
-    classroom = replace(classroom, tags=tags.reset_index(drop=True))
+    classroom = replace(classroom, tags=tags.reset_index(drop=True), lessons=calibration.lessons)
     coded = encode(classroom, calibration.course)
     delays = placement.delays(classroom, coded, calibration, course_start)
     results = score_students(coded, calibration, delays, ask, 0.0)

@@ -78,8 +78,9 @@ def test_every_option_together_is_fitted_and_carried_by_the_calibration():
     heights = fit.curves.draws(0, 0, np.array([0, 3.9, 4, 24]))
     assert list(abs(np.diff(heights, axis=0)).max(axis=1) > 0) == [False, True, False]
 
-    scored = api.score(replace(classroom, lessons=None), fit.calibration, course_start=None)
+    scored = api.score(replace(classroom, lessons=None), fit.calibration)
     assert scored.settings == settings
+    assert scored.classroom.lessons["hours"].sum() == lessons["hours"].sum()
     assert differences(scored.sittings, fit.sittings).mean() <= 0.01
 
 

@@ -16,6 +16,7 @@ from mldcm_core.inference.jobs import start_fit
 from mldcm_core.inference.layout import lay_out
 from mldcm_core.inference.messages import Shared
 from mldcm_core.inference.process import stop_worker
+from mldcm_core.inference.runner import load_programs
 from mldcm_core.study.classroom import simulate_classroom
 
 
@@ -74,15 +75,19 @@ def test_a_worker_does_not_outlive_a_killed_parent():
         time.sleep(0.05)
 
 
-def test_another_class_and_next_weeks_quiz_reuse_the_programs(home, small_fit):
-    stored = set((home / "programs").glob("nuts.*"))
-    api.fit(simulate_classroom(25, 3, 5, seed=99).classroom)
-    assert set((home / "programs").glob("nuts.*")) == stored
+def test_another_class_and_next_weeks_quiz_reuse_the_programs(small, small_fit):
+    def loaded(classroom):
+        coded = encode(classroom)
+        return load_programs(coded.course.variant, lay_out(coded).design)[1:]
+
+    assert loaded(simulate_classroom(25, 3, 5, seed=99).classroom) == loaded(small.classroom)
 
 
 def test_nothing_of_the_students_reaches_the_cache_or_the_calibration(home, small, small_fit):
     api.score(small.classroom, small_fit)
-    files = [path.read_bytes() for path in (home / "programs").iterdir()] + [small_fit.calibration]
+    files = [path.read_bytes() for path in (home / "programs").glob("*-" + 32 * "?")]
+    assert len(files) >= 4
+    files.append(small_fit.calibration)
     (tiles,) = lay_out(encode(small.classroom)).design.tiles
     secrets = [text.encode() for text in (*small.roster["student"], *small.roster["name"])]
     for answers in (tiles.right[0], tiles.right[0].T, small.answers["score"].to_numpy()[:128]):
