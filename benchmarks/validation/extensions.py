@@ -11,7 +11,7 @@ from mldcm_core.results.records import positions
 from mldcm_core.study import extensions, metrics
 from mldcm_core.study.ledger import replicate
 
-STUDENTS, SEEDS = 96, range(9200, 9205)
+STUDENTS, SEEDS = 96, range(9210, 9215)
 CLASSES = {
     "partial_credit": extensions.with_part_marks,
     "repeats": extensions.with_recall,

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from mldcm_core.study.simulation import Simulation
 
-INTERCEPT, MAIN_EFFECT = -1.5, 1.5
+INTERCEPT = -1.5
 _TWO_SKILLS = {"lcdm": (1.5, 0.5), "dina": (0, 3.5), "dino": (3.5, -3.5), "additive": (1.75, 0)}
 """Each main effect, and the interaction."""
 WEEKS_APART = 8
@@ -30,18 +30,19 @@ def sit_tests(
     *,
     questions: int = 30,
     rule: str = "lcdm",
+    main_effect: float = 1.5,
     points: int = 1,
     recall: float = 0.0,
 ) -> Simulation:
     """`mastered` is `[student, occasion, skill]`. Questions go round each skill, then each pair.
 
-    Each has `points` parts, marked separately. `recall` is the chance that a student gives the
-    answer that they gave last time.
+    `main_effect` is that of a question on one skill. Each has `points` parts, marked separately.
+    `recall` is the chance that a student gives the answer that they gave last time.
     """
     students, occasions, count = mastered.shape
     skills, singles = skill_names(count), np.eye(count, dtype=int)
     needs = np.resize([*singles, *map(sum, combinations(singles, 2))], (questions, count))
-    main = np.where(needs.sum(axis=1) == 2, _TWO_SKILLS[rule][0], MAIN_EFFECT)
+    main = np.where(needs.sum(axis=1) == 2, _TWO_SKILLS[rule][0], main_effect)
     held, interaction = mastered @ needs.T, _TWO_SKILLS[rule][1]
     chance = expit(INTERCEPT + main * held + interaction * (held == 2))
     scores = (rng.random((points, *held.shape)) < chance).sum(axis=0)
