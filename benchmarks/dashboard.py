@@ -20,7 +20,7 @@ PAGES = (
     "Cut points",
     "Questions",
     "How far can I trust this?",
-    "Export",
+    "Print and export",
 )
 
 

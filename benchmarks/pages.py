@@ -44,7 +44,7 @@ def page_timings(fit: Fit) -> dict[str, float]:
             page.get_by_role("slider").press("PageUp")
             page.wait_for_timeout(400)
             laps.setdefault("Cut change", []).append(_lap(page))
-        go_to(page, "Export")
+        go_to(page, "Print and export")
         page.get_by_text("More files").click()
         for file in (
             "results.xlsx",

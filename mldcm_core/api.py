@@ -50,12 +50,10 @@ def fit(
     With more than `calibrate_on` students, the model is fitted to a random sample of that many and
     everyone is then scored.
     """
-    if seed < 0:
-        raise InputError([Problem(f"The seed is {seed}.", "Give a whole number from 0.")])
     if calibrate_on < 2:
         what = f"A sample of {calibrate_on} is too small to calibrate on."
         raise InputError([Problem(what, f"The usual size is {CALIBRATE_ON:,}.")])
-    job = jobs.start_fit(classroom, seed, settings=settings, calibrate_on=calibrate_on)
+    job = jobs.start_fit(classroom, _seed(seed), settings=settings, calibrate_on=calibrate_on)
     return _wait(job, progress)
 
 
@@ -86,7 +84,7 @@ def compare(
     classroom: Classroom, seed: int = 0, *, settings: Settings = DEFAULTS, progress: Watcher = None
 ) -> Ranking:
     """Rank the structural models by how well each predicts sittings that were hidden from it."""
-    return _wait(start_contest(classroom, seed, settings=settings), progress)
+    return _wait(start_contest(classroom, _seed(seed), settings=settings), progress)
 
 
 def plan(
@@ -98,7 +96,8 @@ def plan(
     by: date | str | float | None = None,
 ) -> Plan:
     """What to do next, over these skills or all; and who is unlikely to get there `by` a date."""
-    view = View(fit, _cuts(cut), group_size=group_size, focus=tuple(skills))
+    focus = (skills,) if isinstance(skills, str) else tuple(skills)
+    view = View(fit, _cuts(cut), group_size=group_size, focus=focus)
     return Plan.of(view, None if by is None else _time(by, fit.classroom.dated))
 
 
@@ -133,6 +132,12 @@ def report(
     """
     source = View(results, _cuts(cut)) if isinstance(results, Fit) else results
     return write_report(source, out, kind, **options)
+
+
+def _seed(seed: int) -> int:
+    if seed < 0:
+        raise InputError([Problem(f"The seed is {seed}.", "Give a whole number from 0.")])
+    return seed
 
 
 def _cuts(cut: float | Cuts) -> Cuts:

@@ -32,7 +32,6 @@ class Steps(NamedTuple):
     position: Float[Any, "draw parameter"]
     gradient: Float[Any, "draw parameter"]
     diverged: Bool[Any, " draw"]
-    leapfrogs: Int[Any, " draw"]
 
 
 class Held(NamedTuple):

@@ -8,6 +8,7 @@ import pandas as pd
 
 from mldcm_core import __version__
 from mldcm_core.data.classroom import Classroom
+from mldcm_core.data.scoring import part_marks
 from mldcm_core.data.settings import Settings
 from mldcm_core.inference import parameters, placement
 from mldcm_core.inference.assembly import assemble, diagnose, unpad
@@ -55,12 +56,20 @@ def score(classroom: Classroom, file: bytes, course_start: float | None, ask: As
     placement.check_questions(classroom, calibration)
     tags = calibration.tags[calibration.tags["question"].isin(classroom.tags["question"])]
     classroom = replace(classroom, tags=tags.reset_index(drop=True), lessons=calibration.lessons)
-    coded = encode(classroom, calibration.course)
+    coded = encode(classroom, course := calibration.course)
     delays = placement.delays(classroom, coded, calibration, course_start)
     results = score_students(coded, calibration, delays, ask, 0.0)
     checks = replace(calibration.checks, max_mc_error=results.max_mc_error)
     diagnostics = diagnose(calibration, checks, "scored", time.perf_counter() - started, [])
-    return assemble(classroom, coded, results, calibration, diagnostics, delays)
+    result = assemble(classroom, coded, results, calibration, diagnostics, delays)
+    if result.settings.partial_credit and part_marks(classroom.answers).any() and not course.marks:
+        note = "Part marks count as wrong, because the calibration's class had none."
+        result = replace(
+            result,
+            settings=replace(result.settings, partial_credit=False),
+            diagnostics=replace(diagnostics, warnings=(*diagnostics.warnings, note)),
+        )
+    return result
 
 
 def warm_task(classroom: Classroom, settings: Settings) -> WarmTask:

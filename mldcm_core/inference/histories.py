@@ -9,6 +9,10 @@ from mldcm_core.inference.course import Course, connected
 from mldcm_core.inference.tiling import skills_in
 from mldcm_core.model.design import Design, Histories, Tiles
 
+_STANDSTILL = 0.1
+"""The time that passes between two days' sittings when a skill's clock stands still, as for a
+retake of its only assessment, or with no hours taught. With none, no answers could show a change."""
+
 
 def with_histories(tiles: Tiles, cells: pd.DataFrame, pages: int, course: Course) -> Tiles:
     count, linked, lanes = tiles.time.shape
@@ -17,7 +21,7 @@ def with_histories(tiles: Tiles, cells: pd.DataFrame, pages: int, course: Course
     chain_of = np.zeros(len(course.skills), np.intp)
     chain_of[skill] = np.arange(len(skill))[:, None]
     tile, place, lane = np.unravel_index(cells["cell"], tiles.time.shape)
-    cells = cells.assign(
+    cells = cells.reset_index(drop=True).assign(
         tile=tile,
         place=place,
         lane=lane,
@@ -41,7 +45,19 @@ def with_histories(tiles: Tiles, cells: pd.DataFrame, pages: int, course: Course
     where = tuple(answered[["chain", "place", "seat"]].to_numpy().T)
     np.minimum.at(time[0], where, tiles.time.flat[answered["cell"].to_numpy()])
     time[at, chain, :, seat] = tiles.time[tile, :, lane]
-    return tiles._replace(histories=Histories(skill, sitting, step, np.maximum.accumulate(time)))
+    time = np.maximum.accumulate(time)
+    elapsed = np.diff(time, axis=0, prepend=time[:1])
+    tile, place, lane, chain, seat = _at_a_standstill(answered, tiles).T
+    elapsed[step[tile, lane] // sitting[0].size, chain, place, seat] += _STANDSTILL
+    return tiles._replace(histories=Histories(skill, sitting, step, time, elapsed))
+
+
+def _at_a_standstill(cells: pd.DataFrame, tiles: Tiles) -> NDArray[np.intp]:
+    """Sittings on a later day than the skill's last, with no time between on the skill's clock."""
+    cells = cells.assign(clock=tiles.time.flat[cells["cell"].to_numpy()]).sort_values("time")
+    since = cells.groupby(["seat", "skill"])[["time", "clock"]].diff()
+    still = cells[(since["time"] > 0) & (since["clock"] == 0)]
+    return still[["tile", "place", "lane", "chain", "seat"]].to_numpy()
 
 
 def knots_of(design: Design) -> NDArray[np.float32]:

@@ -162,5 +162,7 @@ def _questions(rows: pd.DataFrame, course: Course) -> tuple[tuple[Questions, ...
         own = padded(answers.reshape(-1, count)[:, members], size).astype(np.float32)
         centring = own.sum(axis=0) / (own.sum(axis=0) + patterns * _ANSWERS_WORTH_THE_PRIOR)
         place = padded(form[members], size).astype(np.int32)
-        kinds.append(Questions(place, np.tile(centring, (patterns, 1)), own[1:]))
+        # A sample of the students may hold none of a mark that the others earned.
+        marks = np.maximum(own[1:], padded(course.earned[:, members], size), dtype=np.float32)
+        kinds.append(Questions(place, np.tile(centring, (patterns, 1)), marks))
     return tuple(kinds), len(forms)

@@ -67,7 +67,7 @@ def advance(
         )
         accepted = tree.sum_accept_probs / tree.num_proposals
         step_size = chain.step_size * jnp.exp(tuning.gain * (accepted - tuning.target))
-        step = Steps(tree.z_proposal, tree.z_proposal_grad, tree.diverging, tree.num_proposals)
+        step = Steps(tree.z_proposal, tree.z_proposal_grad, tree.diverging)
         return Chain(tree.z_proposal, step_size), step
 
     keys = jax.random.wrap_key_data(key, impl="philox4x32")

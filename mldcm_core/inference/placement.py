@@ -5,6 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mldcm_core.data.classroom import Classroom
+from mldcm_core.data.problems import quoted
 from mldcm_core.errors import InputError, Problem
 from mldcm_core.inference.calibration import Calibration
 from mldcm_core.inference.coding import Coded
@@ -18,10 +19,10 @@ def check_questions(classroom: Classroom, calibration: Calibration) -> None:
     ours = classroom.tags.groupby("question")["skill"].agg(frozenset)
     theirs = calibration.tags.groupby("question")["skill"].agg(frozenset).reindex(ours.index)
     if len(unknown := ours.index[theirs.isna()]):
-        what = f"The calibration does not know these questions: {_listed(unknown)}."
+        what = f"The calibration does not know these questions: {quoted(unknown)}."
         problems.append(Problem(what, "Leave them out, or fit this class afresh."))
     if len(changed := ours.index[theirs.notna() & (theirs != ours)]):
-        what = f"The calibration has other skills for these questions: {_listed(changed)}."
+        what = f"The calibration has other skills for these questions: {quoted(changed)}."
         problems.append(Problem(what, "Use the calibration's skills, or fit this class afresh."))
     if classroom.dated != calibration.dated and calibration.course.grows.any():
         column = "date" if calibration.dated else "time"
@@ -74,11 +75,6 @@ def _outside(sittings: pd.DataFrame, classroom: Classroom, coded: Coded, span: f
     unit = "days" if classroom.dated else "units of time"
     return Problem(
         f"The calibration's course lasts {span:g} {unit}, and these sittings fall far outside it, "
-        f"counting from the course's start: {_listed(places)}.",
+        f"counting from the course's start: {quoted(places)}.",
         "Correct the dates, leave those sittings out, or fit this class afresh.",
     )
-
-
-def _listed(names: pd.Index) -> str:
-    shown = ", ".join(f"“{name}”" for name in names[:8])
-    return f"{shown} and {len(names) - 8:,} more" if len(names) > 8 else shown

@@ -53,6 +53,8 @@ class Histories(NamedTuple):
     """The reverse: a place among all `[step, chain, student]`, or one past the last."""
     time: Float[ndarray, "step chain linked student"]
     """Never falling. Step 0 has no sitting: it is where each skill starts."""
+    elapsed: Float[ndarray, "step chain linked student"]
+    """Since the step before."""
 
 
 class Tiles(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import jax
 import jax.numpy as jnp
 from jax import Array
-from jaxtyping import Float, Int
+from jaxtyping import Bool, Float, Int
 
 from mldcm_core.model.design import Tiles, profiles
 from mldcm_core.model.measurement import Evidence
@@ -48,14 +48,23 @@ def posterior(
     found = []
     for seen, tiles, own in zip(evidence, groups, jax.random.split(key, len(groups)), strict=True):
         mastery = infer_mastery(seen, mastery_logits(lines, tiles))
-        weight = jnp.exp(log_weight(seen, mastery, tiles))
+        weight = jnp.exp(_log_weight(seen, mastery, tiles))
         weight = jnp.broadcast_to(weight, mastery.prior.shape)
         chances = Chances(mastery.skill, mastery.prior, weight, weight * mastery.prior)
-        found.append(Posterior(chances, mastery.profile, jax.random.bernoulli(own, mastery.skill)))
+        found.append(Posterior(chances, mastery.profile, _draw_profile(mastery.profile, own)))
     return found, lines
 
 
-def log_weight(evidence: Evidence, mastery: Mastery, tiles: Tiles) -> Float[Array, "tile 1 lane"]:
+def _draw_profile(chances: Evidence, key: Array) -> Bool[Array, "tile linked lane"]:
+    """Whole, because questions on several skills tie them together."""
+    tiles, others, lanes = chances.shape
+    uniform = jax.random.uniform(key, (tiles, 1, lanes))
+    passed = (chances.cumsum(axis=1) <= uniform).sum(axis=1, keepdims=True)
+    # Past every profile with a skill comes 2^linked, whose low bits are the profile with none.
+    return (1 + passed) >> jnp.arange(others.bit_length())[:, None] & 1 > 0
+
+
+def _log_weight(evidence: Evidence, mastery: Mastery, tiles: Tiles) -> Float[Array, "tile 1 lane"]:
     """Dividing by the answers' chance at even odds keeps the weights near 1."""
     even = infer_mastery(evidence, jnp.zeros_like(tiles.time))
     return jnp.minimum(even.log_ratio - mastery.log_ratio, _MOST_LOG_WEIGHT)[:, None]

@@ -8,7 +8,6 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
-from jax.nn import sigmoid
 from jaxtyping import Float, Int
 
 from mldcm_core.model import forward
@@ -72,9 +71,8 @@ _reorder.defvjp(
 def _moves(effects: Effects, histories: Histories) -> tuple[BySkill, BySkill]:
     """The limit and the pace on the way to each step. Step 0 draws every skill afresh."""
     start, learn, forget = effects.reshape(3, -1, effects.shape[1])[:, histories.skill.T]
-    elapsed = jnp.diff(histories.time, axis=0).swapaxes(1, 2)
     first = (np.arange(len(histories.time)) == 0)[:, None, None, None]
-    pace = (jnp.exp(learn) + jnp.exp(forget)) * jnp.concatenate([elapsed[:1], elapsed])
+    pace = (jnp.exp(learn) + jnp.exp(forget)) * histories.elapsed.swapaxes(1, 2)
     return jnp.where(first, start, learn - forget), jnp.where(first, _AT_ONCE, pace)
 
 

@@ -10,6 +10,8 @@ from mldcm_core import api
 from mldcm_core.data.build import build_classroom
 from mldcm_core.data.settings import MODELS
 from mldcm_core.errors import InputError
+from mldcm_core.inference.coding import encode
+from mldcm_core.inference.layout import lay_out
 from mldcm_core.store.encoding import decode_fit, encode_fit
 from mldcm_core.study import extensions
 from mldcm_core.study.metrics import against_truth, brier
@@ -96,3 +98,19 @@ def test_limits_and_unknown_choices_are_named(small):
         api.fit(small.classroom, settings=api.Settings(groups=True))
     with pytest.raises(InputError, match="growth, higher-order, transition"):
         api.Settings("markov")
+
+
+def test_a_mark_that_only_unsampled_students_earned_is_still_a_parameter(small):
+    answers = small.answers.astype({"score": float})
+    answers.loc[0, "score"] = 0.5
+    coded = encode(replace(small, answers=answers).classroom)
+    (questions,) = lay_out(coded.only(np.arange(5, 28))).design.questions
+    assert np.array_equal(questions.marks[:, coded.course.places] > 0, coded.course.earned)
+
+
+def test_scoring_says_when_its_calibration_cannot_use_part_marks(small, small_fit):
+    scored = api.score(
+        small.answers.assign(score=small.answers["score"].replace(0, 0.5)), small_fit
+    )
+    assert not scored.settings.partial_credit
+    assert "Part marks count as wrong" in scored.diagnostics.warnings[-1]

@@ -17,7 +17,7 @@ from mldcm_core.data.settings import RULES, Settings
 from mldcm_core.inference.coding import encode
 from mldcm_core.inference.layout import lay_out
 from mldcm_core.inference.posterior import summary_of
-from mldcm_core.model.lines import infer_mastery, sum_out
+from mldcm_core.model.lines import _draw_profile, infer_mastery, sum_out
 from mldcm_core.model.longitudinal import log_likelihood, prior
 
 KEY = jax.random.key(0, impl="philox4x32")
@@ -119,9 +119,11 @@ def markov_priors(sittings, course, effects, profiles):
         answered = course.needs[rows.dropna()["question"]].any(axis=0)
         now[answered] = np.minimum(now, time)[answered]
     before = np.where(profiles, start, 1 - start).prod(axis=1)[None]
-    for _, time, *_ in sittings:
-        step = 1.0
-        for k, elapsed in enumerate(np.maximum(time - now, 0)):
+    seen = np.zeros(len(now), bool)
+    for rows, time, *_ in sittings:
+        step, answered = 1.0, course.needs[rows.dropna()["question"]].any(axis=0)
+        retaken, seen = answered & seen & ~course.grows, seen | answered
+        for k, elapsed in enumerate(np.maximum(time - now, 0) + 0.1 * retaken):
             rates = np.array([[-learning[k], learning[k]], [forgetting[k], -forgetting[k]]])
             step = step * expm(rates * elapsed)[profiles[:, k, None], profiles[:, k]]
         yield before @ step
@@ -183,6 +185,22 @@ def test_likelihood_and_mastery_equal_enumeration(case):
                 same(summary.weighted_before[at] / summary.weight[at], before @ skills)
                 same(summary.p_correct[layout.slots[own.index]], after @ right)
     assert float(found) == pytest.approx(expected, rel=1e-5)
+
+
+def test_whole_profiles_are_drawn_with_the_right_chances():
+    chances = np.array([0.1, 0.05, 0.45], np.float32)[None, :, None].repeat(4000, axis=2)
+    drawn = np.asarray(quickly(_draw_profile)(chances, KEY))[0]
+    found = np.bincount(drawn[0] + 2 * drawn[1]) / 4000
+    np.testing.assert_allclose(found, [0.4, 0.1, 0.05, 0.45], atol=4 * 0.5 / np.sqrt(4000))
+
+
+def test_time_passes_before_a_retake_of_a_skills_only_assessment():
+    answers = pd.DataFrame({"student": ["a", "a", "b"], "time": [0, 30, 0], "score": [0, 1, 1]})
+    tags = pd.DataFrame({"item": ["q"], "skill": ["k"]})
+    classroom = build_classroom(answers.assign(assessment="t", item="q"), tags)
+    layout = lay_out(encode(classroom, Settings("transition")))
+    elapsed = layout.design.tiles[0].histories.elapsed[:, 0, 0, layout.seats]
+    assert (elapsed > 0).tolist() == [[False, False], [False, False], [True, False]]
 
 
 def test_whole_histories_are_drawn_with_the_right_chances():
