@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mldcm_core.cli.arguments import Commands, add_command, whole_number
+from mldcm_core.cli.arguments import Commands, add_command, folder, whole_number
 from mldcm_core.cli.modelling import add_model_options, progress_bar, settings_of
 from mldcm_core.cli.reading import add_reading_options, read_classroom
 from mldcm_core.data.settings import DEFAULTS, MODELS
+from mldcm_core.errors import InputError, Problem
 from mldcm_core.inference.process import start_worker
 
 if TYPE_CHECKING:
@@ -22,7 +23,11 @@ def add_fit_command(commands: Commands) -> None:
     parser = add_command(commands, "fit", "fit the model and write its results", _fit)
     _add_output_options(parser)
     parser.add_argument(
-        "--model", type=str.lower, choices=MODELS, default=DEFAULTS.model, help="default: growth"
+        "--model",
+        type=str.lower,
+        choices=MODELS,
+        default=DEFAULTS.model,
+        help="how mastery changes over time (default: growth)",
     )
     add_model_options(parser)
     parser.add_argument(
@@ -49,7 +54,7 @@ def add_score_command(commands: Commands) -> None:
 
 
 def _add_output_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the results")
+    parser.add_argument("--out", type=folder, required=True, metavar="DIR", help="for the results")
     parser.add_argument(
         "--cut", type=float, default=0.5, help="the chance that counts as mastered (default: 0.5)"
     )
@@ -61,18 +66,24 @@ def _add_output_options(parser: argparse.ArgumentParser) -> None:
 def _fit(args: argparse.Namespace) -> None:
     start_worker()
     from mldcm_core import api
+    from mldcm_core.data.setting_words import forgetting_is_a_choice
 
+    settings = settings_of(args)
+    if not (settings.forgetting or forgetting_is_a_choice(settings)):
+        what = f"The {settings.model} model cannot rule out forgetting."
+        raise InputError([Problem(what, "Add --model transition, or leave out --no-forgetting.")])
     size = args.calibrate_on or api.CALIBRATE_ON
-    work = partial(api.fit, seed=args.seed, settings=settings_of(args), calibrate_on=size)
+    work = partial(api.fit, seed=args.seed, settings=settings, calibrate_on=size)
     _run(args, read_classroom(args, args.skills), work)
 
 
 def _score(args: argparse.Namespace) -> None:
     start_worker()
     from mldcm_core import api
+    from mldcm_core.data.skill_map import calibrated_map
 
     file = api.load(args.calibration)
-    classroom = read_classroom(args, api.read_calibration(file).tags)
+    classroom = read_classroom(args, calibrated_map(api.read_calibration(file).tags))
     _run(args, classroom, partial(api.score, calibration=file, course_start=args.course_start))
 
 

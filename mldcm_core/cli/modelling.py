@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mldcm_core.cli.arguments import whole_number
-from mldcm_core.cli.reading import add_hours_option
 from mldcm_core.data.settings import DEFAULTS, RULES, Settings
 
 if TYPE_CHECKING:
@@ -37,7 +36,12 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
     for flag, (name, meaning) in _SWITCHES.items():
         action = "store_false" if getattr(DEFAULTS, name) else "store_true"
         parser.add_argument(flag, dest=name, action=action, help=meaning)
-    add_hours_option(parser)
+    parser.add_argument(
+        "--hours",
+        type=Path,
+        metavar="FILE",
+        help="lessons as skill, date and hours: students grow by these, not by the calendar",
+    )
 
 
 def settings_of(args: argparse.Namespace) -> Settings:

@@ -1,9 +1,8 @@
 """`mldcm simulate`."""
 
 import argparse
-from pathlib import Path
 
-from mldcm_core.cli.arguments import Commands, add_command, whole_number
+from mldcm_core.cli.arguments import Commands, add_command, folder, whole_number
 from mldcm_core.data.limits import MAX_SKILLS, MAX_STUDENTS
 
 
@@ -27,7 +26,7 @@ def add_simulate_command(commands: Commands) -> None:
 
     for design in (paper, classroom):
         design.add_argument("--seed", type=whole_number(0), default=0, metavar="N")
-        design.add_argument("--out", type=Path, required=True, metavar="DIR")
+        design.add_argument("--out", type=folder, required=True, metavar="DIR")
 
 
 def _add_size(parser: argparse.ArgumentParser, flag: str, default: int, most: int) -> None:

@@ -1,15 +1,14 @@
 """`mldcm study`."""
 
 import argparse
-from pathlib import Path
 
-from mldcm_core.cli.arguments import Commands, add_command, whole_number
+from mldcm_core.cli.arguments import Commands, add_command, folder, whole_number
 
 
 def add_study_command(commands: Commands) -> None:
     about = "rerun the paper's simulation study; run it again to resume"
     parser = add_command(commands, "study", about, _run)
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--out", type=folder, required=True, metavar="DIR")
     parser.add_argument(
         "--replications", type=whole_number(1), default=100, metavar="N", help="default: 100"
     )

@@ -10,7 +10,7 @@ from mldcm_core.data import limits, scoring, sittings
 from mldcm_core.data.classroom import Classroom
 from mldcm_core.data.lessons import checked_lessons, with_lessons
 from mldcm_core.data.problems import FILE, ROW, Findings, Undecided, quoted
-from mldcm_core.data.questions import identify, past_limits
+from mldcm_core.data.questions import identify, past_limits, question_name
 from mldcm_core.data.roster import full_roster, listed_students
 from mldcm_core.data.skill_map import IGNORE, skill_rows
 from mldcm_core.data.text import combine, constant, from_codes, plain
@@ -106,6 +106,14 @@ def _tagged(
     asked = table[["assessment", "item", "question", FILE, ROW]].iloc[first]
     asked = identify(asked.reset_index(drop=True), rows, frozenset(ignore), findings)
     table["question"] = from_codes(position, asked["question"])
+    known = {
+        *asked["item"],
+        *asked["question"],
+        *map(question_name, asked["assessment"], asked["item"]),
+    }
+    if unknown := [name for name in ignore if name not in known]:
+        what = f"There is no question {quoted(unknown)} to leave out."
+        findings.problems.append(Problem(what, f"Name it like {quoted(asked['question'][:1])}."))
     ignored = np.array([IGNORE in skills for skills in asked["skills"]])
     if ignored.any():
         names = quoted(asked.loc[ignored, "question"].unique())

@@ -17,6 +17,7 @@ from mldcm_core.data.problems import FILE, ROW, Findings, located, quoted
 from mldcm_core.data.sittings import whole_days
 from mldcm_core.data.text import as_text, folded, is_summary
 from mldcm_core.data.tidy import typed_when
+from mldcm_core.errors import InputError, Problem
 
 LESSON_ROLES = ("skill", "date", "time", "hours", "minutes")
 _HOURS, _MINUTES = r"(?:hours?|hrs?|h)\.?", r"(?:minutes?|mins?|m)\.?"
@@ -95,6 +96,22 @@ def with_lessons(classroom: Classroom, lessons: pd.DataFrame, findings: Findings
             "so the model expects no growth there."
         )
     return replace(classroom, lessons=rows)
+
+
+def unreached(days: pd.Series, last: object) -> pd.Series:
+    """Of the assessments' days, those with no lesson since the assessment before."""
+    reached = days[days >= last]
+    return reached[reached > reached.min()]
+
+
+def check_reach(classroom: Classroom) -> None:
+    """A table that was not kept up to date would say that teaching, and so growth, had stopped."""
+    if classroom.lessons is None:
+        return
+    if len(late := unreached(classroom.assessments, classroom.lessons["time"].max())):
+        what = f"The hours of teaching stop before {quoted(late.index)}."
+        remedy = "Add the later lessons or, if there were none, 0 hours on the last quiz's day."
+        raise InputError([Problem(what, remedy)])
 
 
 def _key(skill: str) -> str:

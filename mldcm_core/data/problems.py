@@ -103,4 +103,5 @@ def joined(phrases: Iterable[str]) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    ending = "zes" if noun.endswith("quiz") else "s"
+    return f"{number:,} {noun}{'' if number == 1 else ending}"

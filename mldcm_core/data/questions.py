@@ -9,7 +9,7 @@ import pandas as pd
 
 from mldcm_core.data.limits import MAX_CONNECTED_SKILLS, MAX_SKILLS_ON_QUESTION
 from mldcm_core.data.problems import FILE, ROW, Findings, quoted
-from mldcm_core.data.skill_map import IGNORE
+from mldcm_core.data.skill_map import CALIBRATION, IGNORE
 from mldcm_core.data.text import either, folded
 
 LINKED = " ↔ "
@@ -74,8 +74,7 @@ def identify(
             entry is None and bool(item) and not {item, question_name(quiz, item)} & set(ignore)
             for entry, (quiz, item) in zip(found, pairs, strict=True)
         ],
-        "The skill map does not have {}.",
-        f"Add each question to the map with its skills, or with {IGNORE} to leave it out.",
+        *_missing_from(rows, asked),
         "called",
     )
     entries = [entry or Entry(item, "") for entry, (_, item) in zip(found, pairs, strict=True)]
@@ -105,6 +104,20 @@ def identify(
         "question",
     )
     return result
+
+
+def _missing_from(rows: pd.DataFrame, asked: pd.DataFrame) -> tuple[str, str]:
+    """What to say of questions that the map lacks. Often only their quiz's name differs."""
+    if (rows[FILE] == CALIBRATION).all():
+        what, remedy = "The calibration does not have {}.", "Leave them out, or fit afresh."
+        quizzes = rows["item"].str.extract(r"(.+?): ")[0].dropna().unique()
+    else:
+        what = "The skill map does not have {}."
+        remedy = f"Add each question to the map with its skills, or with {IGNORE} to leave it out."
+        quizzes = rows.loc[rows["assessment"] != "", "assessment"].unique()
+    if len(quizzes) and set(map(folded, asked["assessment"])) - set(map(folded, quizzes)):
+        remedy += f" Or name the quiz, by its file or sheet, as one of {quoted(quizzes, 12)}."
+    return what, remedy
 
 
 def _note_shared_tags(asked: pd.DataFrame, found: list[Entry | None], findings: Findings) -> None:

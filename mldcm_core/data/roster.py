@@ -1,5 +1,7 @@
 """One row a student: name, class and group."""
 
+from collections.abc import Collection
+
 import numpy as np
 import pandas as pd
 
@@ -43,14 +45,16 @@ def full_roster(
     if listed is not None:
         unlisted = seen.loc[~seen["student"].isin(listed["student"]), "student"].unique()
         if len(unlisted):
-            notes.append(
-                f"Kept {counted(len(unlisted), 'student')} not on the roster: {quoted(unlisted)}."
-            )
+            notes.append(unlisted_note(unlisted))
         seen = pd.concat([one_row_each(listed), seen])
     roster = first_details(seen)
     for name in ("class", "group"):
         roster[name] = one_spelling(as_text(roster[name])).astype("str")
     return roster
+
+
+def unlisted_note(students: Collection[str]) -> str:
+    return f"Kept {counted(len(students), 'student')} not on the roster: {quoted(students)}."
 
 
 def one_row_each(listed: pd.DataFrame) -> pd.DataFrame:

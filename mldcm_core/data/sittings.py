@@ -68,7 +68,7 @@ def counting(table: pd.DataFrame, findings: Findings) -> NDArray[np.bool_]:
             part,
             findings.unreported(part, part.groupby(key)["score"].transform("nunique") > 1),
             "One student has two different scores for the same question and attempt: {}.",
-            "Delete the wrong row, or number the tries in an attempt column.",
+            "Delete the wrong row, or tell the rows apart with an attempt or a quiz column.",
             "student",
         )
         copies = part.duplicated(key) | part.duplicated([*key[:3], "time", "question"])

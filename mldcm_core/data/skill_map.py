@@ -21,6 +21,8 @@ from mldcm_core.data.text import (
 
 IGNORE = "(ignore)"
 """In place of a skill: leave the question out."""
+CALIBRATION = "Calibration"
+"""The source of a map that the user cannot edit."""
 
 _TAGGED = (RIGHT - {"correct", "right"}) | {"x"}
 _NO = {"false", "no", "n"}
@@ -30,6 +32,11 @@ _NOT_SKILLS = {"total", "sum", "text", "questiontext", "description", "note", "n
 _FURTHER_SKILL = re.compile(r"(?:primary|main|second|secondary|third|other)?(skill|standard)\d*")
 _CODE = re.compile(r"\S*\d\S*")
 _FORMS = 'Give an "item" column, then either a "skill" column or one 0/1 column for each skill.'
+
+
+def calibrated_map(tags: pd.DataFrame) -> pd.DataFrame:
+    """A calibration's tags as a skill map, so that messages speak of the calibration."""
+    return located(tags, CALIBRATION)
 
 
 def skill_rows(skill_map: pd.DataFrame, findings: Findings) -> pd.DataFrame | None:

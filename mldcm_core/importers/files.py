@@ -22,7 +22,7 @@ _MAX_SHEET_CELLS = 20_000_000
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """A grid of text. Row `i` is the one that a spreadsheet numbers `i + 1`."""
+    """A grid of text. The row with index `i` is the one that a spreadsheet numbers `i + 1`."""
 
     file: str
     title: str
@@ -37,6 +37,8 @@ class Sheet:
 
 
 def load(path: Path) -> bytes:
+    if path.is_dir():
+        refuse(str(path), "This is a folder.", "Give a file inside it.")
     try:
         check_size(path.stat().st_size, path.name)
         return path.read_bytes()

@@ -11,6 +11,16 @@ from mldcm_core.errors import InputError, Problem
 
 EVERY = "*"
 """In a mapping of replies: the reply for every subject that is not named."""
+_CHOICES = {
+    "true_false": ("marks", "answers"),
+    "blanks": ("unobserved", "wrong"),
+    "out_of_range": ("count", "unobserved"),
+    "several_days": ("retakes", "quizzes"),
+    "same_name": ("different", "retake"),
+    "zero_students": ("wrong", "absent"),
+    "zero_questions": ("wrong", "unmarked"),
+    "day_first": (True, False),
+}
 
 
 @dataclass(frozen=True)
@@ -28,9 +38,18 @@ class Options:
     true_false: Literal["marks", "answers"] | None = None
     blanks: Literal["unobserved", "wrong"] | None = None
     out_of_range: Literal["count", "unobserved"] | None = None
+    several_days: Literal["retakes", "quizzes"] | None = None
     same_name: Literal["different", "retake"] | Mapping[str, str] | None = None
     zero_students: Literal["wrong", "absent"] | Mapping[str, str] | None = None
     zero_questions: Literal["wrong", "unmarked"] | Mapping[str, str] | None = None
+
+    def __post_init__(self) -> None:
+        for option, known in _CHOICES.items():
+            given = getattr(self, option)
+            for reply in given.values() if isinstance(given, Mapping) else [given]:
+                if reply is not None and reply not in known:
+                    what = f"{option} can't be {quoted([reply])}."
+                    raise InputError([Problem(what, f"Choose from {quoted(known)}.")])
 
 
 @dataclass(frozen=True)
@@ -98,9 +117,6 @@ class Interview:
         """
         about = subjects or {EVERY: ()}
         replies = [self.reply(option, subject, *names) for subject, names in about.items()]
-        if wrong := [r for r in replies if r is not None and r not in list(choices)]:
-            what = f"{option} can't be {quoted(wrong[:1])}."
-            raise InputError([Problem(what, f"Choose from {quoted(choices)}.")])
         first = next(iter(choices))
         labels = {subject: names[0] for subject, names in (subjects or {}).items()}
         waiting = tuple(s for s, r in zip(labels, replies, strict=False) if r is None)

@@ -134,8 +134,9 @@ def read_file(data: bytes, name: str, options: Options | None = None) -> Reading
 def read_frame(frame: pd.DataFrame, name: str, options: Options) -> Reading:
     """Read a DataFrame as if it were a file with its column names for a header."""
     interview = Interview(options)
-    found = [extract_table([Table.of_frame(frame, name)], interview)] if frame.shape[1] else []
-    return _reading(name, [(table, replace(e, title=name)) for table, e in found], interview)
+    tables = [Table.of_frame(frame, name)] if frame.shape[1] else []
+    found = [(table, replace(extract_table(table, interview), title=name)) for table in tables]
+    return _reading(name, found, interview)
 
 
 def _reading(name: str, found: Sequence[Found], interview: Interview) -> Reading:
@@ -171,7 +172,7 @@ def _common_kind(extracts: Sequence[Extract]) -> Extract:
 
 
 def _settled(found: Sequence[Found], kind: Extract, interview: Interview) -> pd.DataFrame:
-    own_name = interview.options.name if len(found) == 1 else None
+    own_name = interview.options.name if len({e.title for _, e in found}) == 1 else None
     raw = concatenate([_named(table, extract, own_name) for table, extract in found])
     raw["assessment"] = one_spelling(raw["assessment"])
     raw = _completed(mark(distinguish(raw, kind, interview), interview, kind.other_export))

@@ -1,6 +1,5 @@
 """Finding the header row and the layout of each sheet."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,10 +7,10 @@ from dataclasses import replace
 import pandas as pd
 
 from mldcm_core.data.limits import PastLimit
-from mldcm_core.data.numbers import number
 from mldcm_core.data.problems import quoted
-from mldcm_core.data.text import where, words
+from mldcm_core.data.text import words
 from mldcm_core.errors import InputError
+from mldcm_core.importers import shapes, stacked
 from mldcm_core.importers.files import Sheet
 from mldcm_core.importers.layouts import (
     canvas_classic,
@@ -29,7 +28,6 @@ from mldcm_core.importers.layouts import (
 )
 from mldcm_core.importers.layouts.extract import Extract, file_title
 from mldcm_core.importers.options import Interview
-from mldcm_core.importers.refusals import refuse
 from mldcm_core.importers.table import Table, candidates
 
 _TOOLS = (
@@ -46,11 +44,10 @@ _ASIDES = re.compile(
     r"roster|class list|students|skills?( map)?|(answer )?key|summary|totals|overview|notes"
     r"|instructions|read ?me"
 )
-_QUESTION_NUMBER = r"(?i)q(uestion)? ?\d{1,2}[a-z]?"
-_SITTING = ("assessment", "date", "time", "attempt")
 _ANSWER = ("item", "score", "max_score", "response")
 
 Found = tuple[Table, Extract]
+Attempt = tuple[Found | InputError, Interview]
 
 
 def extract_sheets(sheets: Sequence[Sheet], interview: Interview) -> list[Found]:
@@ -63,7 +60,7 @@ def extract_sheets(sheets: Sequence[Sheet], interview: Interview) -> list[Found]
                 rest = [other for other in sheets if other not in book]
                 others = extract_sheets(rest, interview) if rest else []
                 return [(table, played), *(found for found in others if len(found[1].answers))]
-    results = {sheet: _attempt(tables, interview) for sheet, tables in headed.items()}
+    results = {s: r for tables in headed.values() for s, r in _attempt(tables, interview).items()}
     usable = {
         sheet: (found, own)
         for sheet, (found, own) in results.items()
@@ -80,20 +77,42 @@ def extract_sheets(sheets: Sequence[Sheet], interview: Interview) -> list[Found]
         interview.findings.notes += own.findings.notes
         asked = {query.option for query in interview.queries}
         interview.queries += [query for query in own.queries if query.option not in asked]
-    if skipped := [sheet.title or sheet.file for sheet in sheets if sheet not in usable]:
+    blank = [sheet for sheet in sheets if sheet not in headed]
+    if skipped := [s.title or s.file for s in (*results, *blank) if s not in usable]:
         interview.findings.notes.append(f"No answers were taken from {quoted(skipped, 10)}.")
+    interview.findings.notes += [
+        str(refusal)
+        for sheet, (refusal, _) in results.items()
+        if isinstance(refusal, InputError) and not _ASIDES.fullmatch(words(sheet.title))
+    ]
     return [_titled(found, list(usable)) for found, _ in usable.values()]
 
 
-def _attempt(tables: list[Table], interview: Interview) -> tuple[Found | InputError, Interview]:
-    """Try a sheet apart from the rest, so that one that is skipped leaves nothing behind."""
-    own = Interview(interview.options)
+def _attempt(tables: list[Table], interview: Interview) -> dict[Sheet, Attempt]:
+    """Try a sheet, or each quiz on it, apart: one that is skipped then leaves nothing behind."""
+    sheet, own = tables[0].sheet, Interview(interview.options)
     try:
-        return extract_table(tables, own), own
+        table, extract = _by_tool(tables, own)
+        parts = [] if extract else _stacked_quizzes(table, interview)
+        if not parts:
+            table = table if extract else table.without_furniture()
+            return {sheet: ((table, extract or _generic(table, own)), own)}
     except PastLimit:
         raise
     except InputError as error:
-        return error, own
+        return {sheet: (error, own)}
+    titles = quoted(dict.fromkeys(part.title for part in parts), 10)
+    interview.findings.notes.append(
+        f"{len(parts)} tables, one under another, are read as {titles}."
+    )
+    return {s: r for part in parts for s, r in _attempt([*candidates(part)], interview).items()}
+
+
+def _stacked_quizzes(table: Table, interview: Interview) -> list[Sheet]:
+    found, _ = _roles(table, Interview(interview.options))
+    if not roles.identifies(found) or ("item" in found and "assessment" in found):
+        return []
+    return stacked.quiz_sheets(table, found)
 
 
 def _titled(found: Found, sheets: Sequence[Sheet]) -> Found:
@@ -104,16 +123,21 @@ def _titled(found: Found, sheets: Sequence[Sheet]) -> Found:
     return table, replace(extract, title=title)
 
 
-def extract_table(tables: Sequence[Table], interview: Interview) -> Found:
-    """Read under the first of these header rows that some layout recognises."""
+def extract_table(table: Table, interview: Interview) -> Extract:
+    """Read a table whose header is known."""
+    return _by_tool([table], interview)[1] or _generic(table.without_furniture(), interview)
+
+
+def _by_tool(tables: Sequence[Table], interview: Interview) -> tuple[Table, Extract | None]:
+    """The first of these header rows that is recognised, with its answers if a tool made it."""
     for table in tables:
         if sum(map(bool, table.headers)) > 3:
             for tool in _TOOLS:
                 if extract := tool.read(table, interview):
                     return table, extract
         if _is_generic_header(table, interview, tables):
-            return _generic(table.without_furniture(), interview)
-    return _generic(max(tables[:5], key=_fullness).without_furniture(), interview)
+            return table, None
+    return max(tables[:5], key=_fullness), None
 
 
 def _fullness(table: Table) -> int:
@@ -122,7 +146,7 @@ def _fullness(table: Table) -> int:
 
 def _roles(table: Table, interview: Interview) -> tuple[dict[str, int], list[int]]:
     picked = roles.chosen(table, interview)
-    found = roles.recognise(table, (*roles.PERSON, *_SITTING, *_ANSWER))
+    found = roles.recognise(table, (*roles.PERSON, *roles.SITTING, *_ANSWER))
     return roles.overridden(found, picked), picked.get("questions", [])
 
 
@@ -136,48 +160,26 @@ def _is_generic_header(table: Table, interview: Interview, tables: Sequence[Tabl
     return not any(roles.identifies(_roles(other, quiet)[0]) for other in fuller)
 
 
-def _generic(table: Table, interview: Interview) -> Found:
+def _generic(table: Table, interview: Interview) -> Extract:
     found, questions = _roles(table, interview)
-    if not roles.identifies(found) and len(table.body) and not interview.options.columns:
+    if len(table.body) and not interview.options.columns:
+        shapes.refuse_transposed(table, found)
         corner = table.body[0].head(50).astype("str")
-        if corner.is_unique and corner.str.fullmatch(_QUESTION_NUMBER).mean() > 0.5:
-            what = "This table has a row for each question and none for a student."
-            remedy = "If its columns are students, copy it and paste it transposed."
-            refuse(table.sheet.place, what, remedy)
-        if not table.headers[0] and corner.str.contains(r"[^\W\d]|[^\x00-\x7f]").all():
+        nameless = not roles.identifies(found) and not table.headers[0]
+        if nameless and corner.str.contains(r"[^\W\d]|[^\x00-\x7f]").all():
             found["name"] = 0
     if roles.identifies(found) and not questions:
-        _flag_strays(table, max(found.values()), interview)
+        shapes.flag_strays(table, max(found.values()), interview)
     missing = ""
     if not roles.identifies(found):
         missing = "Which column says who the student is?"
     elif "item" in found and not questions:
         if "score" in found or "response" in found:
-            return table, long.read(table, interview, found)
+            return long.read(table, interview, found)
         missing = "Which column holds the score?"
-    elif "score" in found and not questions and _repeats_students(table, found):
+    elif "score" in found and not questions and shapes.repeats_students(table, found):
         missing = "Which column says what the question is?"
     if missing:
         roles.offer(table, interview, roles.ROLES, found, missing=missing)
-        return table, Extract("Table", pd.DataFrame())
-    return table, wide.read(table, interview, found, questions)
-
-
-def _flag_strays(table: Table, after: int, interview: Interview) -> None:
-    """A number under no header has usually slipped, as 0,5 does in a file cut at commas."""
-    for position in range(after + 1, len(table.headers)):
-        if table.headers[position]:
-            continue
-        if (stray := where(table.column(position), lambda c: not math.isnan(number(c)))).any():
-            interview.findings.flag(
-                pd.DataFrame(table.sources()),
-                stray,
-                "There is a number in a column with no header.",
-                "Name the column, or check that the row's cells have not slipped.",
-            )
-
-
-def _repeats_students(table: Table, found: dict[str, int]) -> bool:
-    """Whether there are several rows to a sitting, as there are with a row for each answer."""
-    known = [at for role, at in found.items() if role in (*roles.IDENTITY, *_SITTING)]
-    return bool(table.body[known].head(2000).duplicated().mean() >= 0.5)
+        return Extract("Table", pd.DataFrame())
+    return wide.read(table, interview, found, questions)

@@ -19,25 +19,29 @@ ROSTER_COLUMNS = ["student", *DETAILS]
 
 def roster_files(path: Path) -> dict[str, bytes]:
     """A roster's bytes by name. A folder, or OneRoster's users.csv, brings the files beside it."""
-    if path.is_dir() or path.name == oneroster.FILES[0]:
+    if (path / oneroster.FILES[0]).exists() or path.name == oneroster.FILES[0]:
         folder = path if path.is_dir() else path.parent
         parts = [folder / name for name in oneroster.FILES]
         return {part.name: load(part) for part in parts if part.exists() or part == parts[0]}
     return {path.name: load(path)}
 
 
-def read_roster(files: Mapping[str, bytes], classes: Collection[str] = ()) -> pd.DataFrame:
+def read_roster(
+    files: Mapping[str, bytes], classes: Collection[str] = (), group_by: str | None = None
+) -> pd.DataFrame:
     """One `student, name, email, class, group` row a student, from `classes` if any are named."""
-    return roster_of(read_class_lists(files), classes)
+    return roster_of(read_class_lists(files, group_by), classes)
 
 
-def read_class_lists(files: Mapping[str, bytes]) -> pd.DataFrame:
+def read_class_lists(files: Mapping[str, bytes], group_by: str | None = None) -> pd.DataFrame:
     """As `read_roster`, but with a row for each class that a student is in."""
     enrolled = read_enrolments(files)
     if enrolled is not None:
+        if group_by:
+            refuse("Roster", "Groups are not read from OneRoster.", "Give a plain list instead.")
         name = (enrolled["given_name"] + " " + enrolled["family_name"]).str.strip()
         return enrolled.assign(name=name, group="")[ROSTER_COLUMNS]
-    lists = [_plain_list(open_sheets(data, name)) for name, data in files.items()]
+    lists = [_plain_list(open_sheets(data, name), group_by) for name, data in files.items()]
     return _checked(pd.concat(lists, ignore_index=True))
 
 
@@ -48,9 +52,9 @@ def read_enrolments(files: Mapping[str, bytes]) -> pd.DataFrame | None:
     return oneroster.enrolments([tables[0] for tables in headed if tables])
 
 
-def frame_class_lists(frame: pd.DataFrame) -> pd.DataFrame:
+def frame_class_lists(frame: pd.DataFrame, group_by: str | None) -> pd.DataFrame:
     table = Table.of_frame(frame, "Roster")
-    if (rows := _listed(table)) is None:
+    if (rows := _listed(table, group_by)) is None:
         refuse("Roster", "No column says who the student is.", 'Call one "student" or "name".')
     return _checked(rows)
 
@@ -65,7 +69,7 @@ def roster_of(lists: pd.DataFrame, classes: Collection[str] = ()) -> pd.DataFram
     return one_row_each(lists)
 
 
-def _plain_list(sheets: Sequence[Sheet]) -> pd.DataFrame:
+def _plain_list(sheets: Sequence[Sheet], group_by: str | None) -> pd.DataFrame:
     """A workbook's sheet called Roster or the like, else every sheet that lists students."""
     named = [s for s in sheets if folded(s.title) in ("roster", "students", "class list")]
     lists = []
@@ -73,9 +77,9 @@ def _plain_list(sheets: Sequence[Sheet]) -> pd.DataFrame:
         tables = list(candidates(sheet))
         # The fullest header wins over a line such as "Name: Maths 7B" above it.
         headed = sorted(tables[:12], key=lambda t: -len(roles.recognise(t, roles.PERSON)))
-        if headed and (rows := _listed(headed[0])) is not None:
+        if headed and (rows := _listed(headed[0], group_by)) is not None:
             lists.append(rows)
-    if not lists and (rows := _headerless(sheets[0])) is not None:
+    if not lists and (rows := _headerless(sheets[0], group_by)) is not None:
         lists.append(rows)
     if not lists:
         remedy = 'Put a header such as "Student ID" or "Name" over it.'
@@ -86,17 +90,23 @@ def _plain_list(sheets: Sequence[Sheet]) -> pd.DataFrame:
     return rows
 
 
-def _listed(table: Table) -> pd.DataFrame | None:
+def _listed(table: Table, group_by: str | None) -> pd.DataFrame | None:
     found = roles.recognise(table, roles.PERSON)
     if not roles.identifies(found):
         return None
+    if group_by:
+        if (column := table.find(group_by)) is None:
+            headers = quoted(filter(None, table.headers), 20)
+            what = f"There is no column called {quoted([group_by])}."
+            refuse(table.sheet.place, what, f"Its columns: {headers}.")
+        found["group"] = column
     rows = roles.person_rows(table.without_furniture(), found)
     rows = rows[(rows["student"] != "") & ~where(rows["student"], is_summary)]
     text = rows.reindex(columns=[*ROSTER_COLUMNS, FILE]).astype("str").fillna("")
     return text.assign(**{ROW: rows[ROW]})
 
 
-def _headerless(sheet: Sheet) -> pd.DataFrame | None:
+def _headerless(sheet: Sheet, group_by: str | None) -> pd.DataFrame | None:
     """Pasted names, perhaps with an ID. A comma in "Lee, Sam" has cut the name in two."""
     cells = [column.astype("str").str.strip() for _, column in sheet.cells.items()]
     cells = [column for column in cells if (column != "").any()]
@@ -109,7 +119,7 @@ def _headerless(sheet: Sheet) -> pd.DataFrame | None:
     columns = {"student": ids[0]} if ids else {}
     if names:
         columns["name"] = (names[0] + ", " + names[-1]).str.strip(", ") if names[1:] else names[0]
-    return _listed(Table.of_frame(pd.DataFrame(columns), sheet.file))
+    return _listed(Table.of_frame(pd.DataFrame(columns), sheet.file), group_by)
 
 
 def _checked(rows: pd.DataFrame) -> pd.DataFrame:

@@ -35,6 +35,12 @@ class Table:
         body = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(range(2, len(frame) + 2))
         return cls(Sheet(name, "", body), [clean(str(c)) for c in frame.columns], body, [])
 
+    @classmethod
+    def under(cls, sheet: Sheet, top: list[list[str]]) -> "Table":
+        """The sheet's rows after these, the last of which is the header."""
+        body = sheet.cells.iloc[len(top) :]
+        return cls(sheet, top[-1], body.set_axis(body.index + 1), top[:-1])
+
     @cached_property
     def keys(self) -> list[str]:
         return [squeezed(header) for header in self.headers]
@@ -115,9 +121,8 @@ class Table:
 def candidates(sheet: Sheet) -> Iterator[Table]:
     """The sheet with each of its first rows taken as the header, leaving out titles."""
     top = [[clean(cell) for cell in row] for row in sheet.cells.head(HEADER_DEPTH).to_numpy()]
-    numbered = sheet.cells.set_axis(range(1, len(sheet.cells) + 1))
     filled = [sum(map(bool, row)) for row in top]
     usual = np.median([count for count in filled if count] or [0])
-    for position, row in enumerate(top):
-        if filled[position] and filled[position] * 2 >= usual:
-            yield Table(sheet, row, numbered.iloc[position + 1 :], top[:position])
+    for position, count in enumerate(filled):
+        if count and count * 2 >= usual:
+            yield Table.under(sheet, top[: position + 1])

@@ -81,6 +81,20 @@ def test_a_bad_cut_or_folder_is_refused(folder, capsys):
     assert "skills.csv" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--no-forgetting"], "--model transition"),
+        (["--seed", "x"], "whole number"),
+        (["--day-first", "--month-first"], "not allowed with"),
+    ],
+)
+def test_bad_options_get_one_line(words, cause, capsys):
+    assert run("fit", "a.csv", "--skills", "s.csv", "--out", "o", *words) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+
+
 def test_simulate_writes_the_paper_design(tmp_path):
     assert run("simulate", "paper", "--students", 10, "--occasions", 3, "--out", tmp_path) == 0
     classroom = api.read(tmp_path / "answers.csv", tmp_path / "skills.csv")

@@ -4,7 +4,10 @@ import io
 import pandas as pd
 import pytest
 
-from mldcm_core.cli.reading import add_import_command, add_reading_options, read_classroom
+from mldcm_core.cli.hints import hints
+from mldcm_core.cli.importing import add_import_command
+from mldcm_core.cli.reading import add_reading_options, read_classroom
+from mldcm_core.data.skill_map import calibrated_map
 from mldcm_core.errors import InputError
 from tests.importers.samples import FORMATS, sample
 
@@ -15,7 +18,8 @@ def run_import(capsysbinary):
         parser = argparse.ArgumentParser()
         add_import_command(parser.add_subparsers())
         args = parser.parse_args(["import", *map(str, words)])
-        args.run(args)
+        with hints():
+            args.run(args)
         out, notes = capsysbinary.readouterr()
         return out, notes.decode()
 
@@ -25,7 +29,8 @@ def run_import(capsysbinary):
 def classroom(skills, *words):
     parser = argparse.ArgumentParser()
     add_reading_options(parser)
-    return read_classroom(parser.parse_args(list(map(str, words))), skills)
+    with hints():
+        return read_classroom(parser.parse_args(list(map(str, words))), skills)
 
 
 def table(data):
@@ -70,3 +75,49 @@ def test_fit_insists_and_names_the_options_that_settle_it():
     settled = classroom(skills, *words, "--ignore", "770106", "--near-matches", "accept")
     assert len(settled.roster) == 8 and settled.answers["student"].nunique() == 8
     assert len(settled.assessments) == 3 and len(settled.tags) == 17
+
+
+@pytest.fixture
+def quizzes(tmp_path):
+    folder = tmp_path / "Term [1]"
+    folder.mkdir()
+    for day in (1, 2):
+        (folder / f"{day}.csv").write_text(f"ID,Date,Q1\n7,2026-10-0{day},1")
+    (folder / "~$1.csv").write_bytes(b"\0\1")
+    return folder
+
+
+SKILLS = pd.DataFrame({"item": ["Q1"], "skill": ["add"]})
+
+
+def test_a_star_that_the_shell_left_is_expanded(quizzes):
+    assert list(classroom(SKILLS, quizzes / "*.csv").assessments.index) == ["1", "2"]
+
+
+def test_any_column_of_the_roster_can_be_the_group(quizzes, tmp_path):
+    (tmp_path / "roster.csv").write_text("ID,Group,School\n7,Blue,Hilltop")
+    words = [quizzes / "1.csv", "--roster", tmp_path / "roster.csv", "--group-by"]
+    assert classroom(SKILLS, *words, "school").roster["group"].tolist() == ["Hilltop"]
+    with pytest.raises(InputError, match=r'no column called "Site".*"School"'):
+        classroom(SKILLS, *words, "Site")
+
+
+@pytest.mark.parametrize(
+    ("name", "words", "cause"),
+    [
+        ("*.xlsx", [], "No file has"),
+        (".", [], "is a folder"),
+        ("1.csv", ["--roster-class", "7B"], "no roster"),
+        ("1.csv", ["--zero-students", "away"], 'be "away"'),
+        ("1.csv", ["--ignore", "Q9"], 'no question "Q9"'),
+    ],
+)
+def test_an_option_that_would_do_nothing_is_refused(quizzes, name, words, cause):
+    with pytest.raises(InputError, match=cause):
+        classroom(SKILLS, quizzes / name, *words)
+
+
+def test_a_quiz_under_another_name_is_pointed_to_the_calibrations_names(quizzes):
+    tags = calibrated_map(pd.DataFrame({"question": ["Ratio: Q1"], "skill": ["add"]}))
+    with pytest.raises(InputError, match=r'calibration does not have "1: Q1".*one of "Ratio"'):
+        classroom(tags, quizzes / "1.csv")

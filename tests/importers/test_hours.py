@@ -101,3 +101,11 @@ def test_what_cannot_be_used_is_named(reading, text, message):
 def test_the_order_of_day_and_month_can_be_given(reading):
     classroom = reading("date,Ratio,Time|10/09/2026,1,0", day_first=True)
     assert taught(classroom) == {("Ratio", "2026-09-10"): 1}
+
+
+def test_hours_must_reach_the_last_assessment(reading):
+    third = ANSWERS[ANSWERS["assessment"] == "Two"].assign(assessment="Three", date="2026-10-09")
+    answers, text = pd.concat([ANSWERS, third]), "date,Ratio,Time|2026-09-14,1,1"
+    with pytest.raises(InputError, match='stop before "Three"'):
+        reading(text, answers)
+    assert reading(f"{text}|2026-10-09,0,0", answers).lessons["hours"].sum() == 2

@@ -72,6 +72,11 @@ def file_title(table: Table, suffix: str = "") -> str:
     return stem
 
 
+def sheet_title(table: Table) -> str:
+    """The sheet's name where its file has several, else the file's."""
+    return file_title(table) if table.sheet.alone else table.sheet.title
+
+
 def no_scores(table: Table, what: str, export: str) -> NoReturn:
     refuse(table.sheet.place, f"{what}, with no score for each question.", export)
 

@@ -10,7 +10,7 @@ from mldcm_core.data.numbers import number
 from mldcm_core.data.problems import ROW, counted, quoted
 from mldcm_core.data.questions import LINKED, question_name
 from mldcm_core.data.text import combine, constant, from_codes, is_summary, is_total, where
-from mldcm_core.importers.layouts import roles
+from mldcm_core.importers.layouts import days, roles
 from mldcm_core.importers.layouts.extract import Extract
 from mldcm_core.importers.options import Interview
 from mldcm_core.importers.table import Table
@@ -49,6 +49,7 @@ def read(table: Table, interview: Interview, found: Mapping[str, int]) -> Extrac
             f"Left out {counted(loose.sum(), 'row')} of totals or remarks ({rows})."
         )
         answers = answers[~loose]
+    answers = days.with_quizzes(answers, table, interview)
     return Extract(
         "Table with a row for each answer",
         answers.reset_index(drop=True),

@@ -32,6 +32,7 @@ ROLES = {
 }
 IDENTITY = ("student", "name", "first_name", "last_name", "email")
 PERSON = (*IDENTITY, "class", "group")
+SITTING = ("assessment", "date", "time", "attempt")
 
 
 def recognise(table: Table, roles: Collection[str], among: Collection[int] = ()) -> dict[str, int]:

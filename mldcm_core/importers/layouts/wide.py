@@ -2,28 +2,28 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from mldcm_core.data.headers import KNOWN_ROLES, names_role, squeezed
-from mldcm_core.data.numbers import UNOBSERVED, read_numbers, read_scores, score
+from mldcm_core.data.numbers import read_scores
 from mldcm_core.data.problems import ROW, quoted
 from mldcm_core.data.text import (
     combine,
     constant,
-    either,
     folded,
-    is_summary,
     masked,
     phrases,
     where,
     words,
 )
-from mldcm_core.importers.layouts import bands, roles
+from mldcm_core.importers.layouts import bands, days, roles
+from mldcm_core.importers.layouts.cells import is_filled, is_label, is_mark, is_score, mostly
 from mldcm_core.importers.layouts.extract import Extract, Question, no_scores, numbered, stack
+from mldcm_core.importers.layouts.wide_rows import student_rows
 from mldcm_core.importers.options import Interview
 from mldcm_core.importers.table import Table
 
@@ -36,7 +36,6 @@ _NOT_QUESTIONS = re.compile(
     r"|school|room|seat|status|present|absent|version|duration|time (taken|spent)|minutes|phone"
     r"|password|ell|eal|iep|sen|feedback|level|"
 )
-_QUESTION_LABEL = re.compile(r"(q|qu|question|item|i|p|problem|task)? ?\d+ ?[a-z]?( \d+)?")
 _STATED_MAXIMUM = re.compile(
     r"(.+?)\s*[(\[]\s*(?:(?:/|out of|max\.?:?)\s*([\d.,]+)"
     r"|([\d.,]+)\s*(?:pts?|points?|marks?))\s*[)\]]"
@@ -44,11 +43,6 @@ _STATED_MAXIMUM = re.compile(
     re.IGNORECASE,
 )
 _PLAIN_BRACKETS = str.maketrans("（）［］", "()[]")
-_MAXIMUM_ROW = phrases(
-    "max, maximum, max score, max points, max marks, maximum score, maximum points, "
-    "points possible, possible points, possible, out of, marks available, points, marks"
-)
-_KEY_ROW = phrases("key, answer key, answers, correct answer, correct answers")
 _MAXIMUM_COLUMN = r"(.+?)[ _-]+\(?(max(imum)?( score| points)?|out of|(points )?possible)\)?"
 _YES_OR_NO = frozenset(phrases("true, false, yes, no, y, n"))
 
@@ -56,9 +50,10 @@ _YES_OR_NO = frozenset(phrases("true, false, yes, no, y, n"))
 def read(
     table: Table, interview: Interview, found: Mapping[str, int], picked: Sequence[int]
 ) -> Extract:
-    found = {role: at for role, at in found.items() if role in (*roles.PERSON, *_sitting(found))}
+    sitting = _sitting(table, found)
+    found = {role: at for role, at in found.items() if role in (*roles.PERSON, *sitting)}
     rest = [at for at in range(len(table.headers)) if at not in found.values()]
-    table, maxima, keys = _student_rows(table, found, rest, interview)
+    table, maxima, keys = student_rows(table, found, rest, interview)
     beside = _maximum_columns(table)
     cells = {at: table.column(at) for at in picked or rest if picked or at not in beside.values()}
     asked = list(picked) or _question_columns(table, cells, keys, interview)
@@ -69,15 +64,15 @@ def read(
     if totals and len(table.body):
         remedy = "Export the results question by question: one column, or one row, for each."
         no_scores(table, "This table lists students or their totals", remedy)
-    more = {role: table.column(found[role]) for role in _sitting(found) if role in found}
+    more = {role: table.column(found[role]) for role in sitting if role in found}
     rows = roles.person_rows(table, found, **more)
-    if "attempt" not in rows:
-        rows["attempt"] = numbered(rows, table.column(found.get("date")), "dense")
-        if "time" in rows:
-            del rows["attempt"]
     headings = {at: _heading(table.labels[at] if picked else table.headers[at]) for at in asked}
     items = {at: item for at, (item, _) in headings.items()}
     band = bands.over({} if "assessment" in found else items, table)
+    if not band:
+        rows = days.with_quizzes(rows, table, interview)
+    if "attempt" not in rows and "time" not in rows:
+        rows["attempt"] = numbered(rows, table.column(found.get("date")), "dense")
     names = Counter((band.get(at), item) for at, item in items.items())
     if twice := [item for (_, item), count in names.items() if count > 1]:
         what, remedy = f"Two columns are called {quoted(twice)}.", "Give each a name of its own."
@@ -87,7 +82,7 @@ def read(
     for at, (item, maximum) in headings.items():
         stated = table.column(beside[at]) if at in beside else maximum or maxima.get(at, "")
         quiz, date = band.get(at, ("", ""))
-        text = "" if _is_label(item) else item
+        text = "" if is_label(item) else item
         question = Question(item, cells[at], stated, text, assessment=quiz, date=date)
         if at in unmarked:
             key = keys.get(at, "")
@@ -96,14 +91,11 @@ def read(
     return Extract(LAYOUT, _asked_only(stack(rows, questions), interview), generic=True)
 
 
-def _sitting(found: Mapping[str, int]) -> tuple[str, ...]:
+def _sitting(table: Table, found: Mapping[str, int]) -> tuple[str, ...]:
     """On a single quiz, a column called "Time" is how long it took."""
-    timed = "assessment" in found and "date" not in found
+    weekly = table.named("week").nunique() > 1 and found.get("time") == table.find("week")
+    timed = ("assessment" in found or weekly) and "date" not in found
     return ("assessment", "time" if timed else "date", "attempt")
-
-
-def _is_label(header: str) -> bool:
-    return bool(_QUESTION_LABEL.fullmatch(words(header)))
 
 
 def _heading(header: str) -> tuple[str, str]:
@@ -125,74 +117,6 @@ def _maximum_columns(table: Table) -> dict[int, int]:
     }
 
 
-def _student_rows(
-    table: Table, found: Mapping[str, int], rest: Sequence[int], interview: Interview
-) -> tuple[Table, dict[int, str], dict[int, str]]:
-    """The rows that are students, and by column the maxima and keys that other rows give."""
-    identities = [table.column(found[role]) for role in roles.IDENTITY if role in found]
-    nobody = np.all([(cells == "").to_numpy() for cells in identities], axis=0)
-    # Beside a student's name, "Average" is their group rather than the row's label.
-    labelled = identities + [masked(table.column(at), ~nobody) for at in {0, *found.values()}]
-    # A label such as "Key" is someone's name unless it is all that identifies the row.
-    lone = np.sum([(cells != "").to_numpy() for cells in identities], axis=0) <= 1
-    keep = ~(np.any([where(cells, _is_aside) for cells in labelled], axis=0) & lone)
-    if not keep.all():
-        asides = quoted(either(*labelled)[~keep].unique())
-        interview.findings.notes.append(f"Rows not taken as students: {asides}.")
-    given = []
-    for names in (_MAXIMUM_ROW, _KEY_ROW):
-        rows = np.any([where(c, lambda label: words(label) in names) for c in labelled], axis=0)  # noqa: B023
-        values = {}
-        for row in np.flatnonzero(rows & lone).tolist():
-            cells = {at: table.column(at).iloc[row] for at in rest}
-            if _is_student_max(table, identities, rest, row):
-                continue
-            values, keep[row] = {at: cell for at, cell in cells.items() if cell}, False
-            what = "maximum" if names is _MAXIMUM_ROW else "right answer"
-            interview.findings.notes.append(
-                f"Row {table.body.index[row]} is taken as each question's {what}."
-            )
-        last = max(found.values())
-        for line in table.above:
-            if any(words(cell) in names for cell in line[: last + 1]):
-                values = {at: line[at] for at in rest if line[at] and at > last}
-        given.append(values)
-    if nobody.any():
-        unnamed = table.only(nobody)
-        scored = [where(unnamed.column(at), _is_score) for at in rest]
-        keep[nobody] &= np.any(scored, axis=0) if scored else False
-    return table.only(keep), given[0], given[1]
-
-
-def _is_aside(label: str) -> bool:
-    return is_summary(label) or words(label) in ("skill", "skills", "standard", "topic")
-
-
-def _is_student_max(
-    table: Table, identities: Sequence[pd.Series], rest: Sequence[int], row: int
-) -> bool:
-    """Among first names, "Max" is a student, unless the row comes first and tops every column."""
-    names = next((cells for cells in identities if folded(cells.iloc[row]) == "max"), None)
-    if names is None or _mostly(names, lambda name: " " in name or any(map(str.isdigit, name))):
-        return False
-    columns = (read_numbers(table.column(at))[0] for at in rest if _is_label(table.headers[at]))
-    points = np.nan_to_num(list(columns))
-    return not (row == 0 and points.size and points.max() > 1 and (points[:, :1] >= points).all())
-
-
-def _is_score(cell: str) -> bool:
-    return folded(cell) not in UNOBSERVED and score(cell) is not None
-
-
-def _is_mark(cell: str) -> bool:
-    """A score, or the error of a formula that should have given one."""
-    return _is_score(cell) or cell.startswith("#")
-
-
-def _is_filled(cell: str) -> bool:
-    return folded(cell) not in UNOBSERVED
-
-
 def _question_columns(
     table: Table, cells: Mapping[int, pd.Series], keys: Mapping[int, str], interview: Interview
 ) -> list[int]:
@@ -200,26 +124,22 @@ def _question_columns(
     asked: list[int] = []
     wordy, other = [], []
     for at, column in cells.items():
-        header, filled = table.headers[at], where(column, _is_filled)
+        header, filled = table.headers[at], where(column, is_filled)
         if not filled.any():
             continue
         if _NOT_QUESTIONS.fullmatch(words(header)) or names_role(header, KNOWN_ROLES):
             other += [at] if header else []
-        elif at in keys or _is_label(header) or _mostly(column, _is_mark):
+        elif at in keys or is_label(header) or mostly(column, is_mark):
             asked.append(at)
         else:
             wordy.append(at)
     # Beside real scores a column of words is a remark. With none, it is what students answered.
-    answered = not any(_mostly(cells[at], _is_score) for at in asked) and len(wordy) > 1
+    answered = not any(mostly(cells[at], is_score) for at in asked) and len(wordy) > 1
     keyed = [at for at in wordy if answered or _keyed(table.headers[at], interview)]
     if left := sorted({*other, *wordy} - set(keyed)):
         names = quoted((table.headers[at] for at in left), 10)
         interview.findings.notes.append(f"Columns not taken as questions: {names}.")
     return sorted(asked + keyed)
-
-
-def _mostly(column: pd.Series, test: Callable[[str], bool]) -> bool:
-    return bool(where(column, test).sum() * 2 > where(column, _is_filled).sum())
 
 
 def _keyed(item: str, interview: Interview) -> bool:
@@ -237,20 +157,20 @@ def _unmarked(
     interview: Interview,
 ) -> set[int]:
     """The columns that hold what students answered rather than what they scored."""
-    unmarked = {at for at, column in cells.items() if not _mostly(column, _is_mark)}
-    unmarked = {at for at in unmarked if where(cells[at], _is_filled).any()}
+    unmarked = {at for at, column in cells.items() if not mostly(column, is_mark)}
+    unmarked = {at for at in unmarked if where(cells[at], is_filled).any()}
     in_order = interview.options.key
     mostly_answers = len(unmarked) * 2 > len(cells)
     whole_key = isinstance(in_order, Sequence) and len(in_order) == len(cells)
     for at, column in cells.items():
-        marks = where(column, lambda cell: not _is_filled(cell) or cell in ("0", "1")).all()
+        marks = where(column, lambda cell: not is_filled(cell) or cell in ("0", "1")).all()
         keyed = whole_key or _keyed(headings[at][0], interview)
         if at in keys or (keyed and (unmarked or not marks)) or (mostly_answers and not marks):
             unmarked.add(at)
     doubtful = {
         at
         for at, column in cells.items()
-        if at not in keys and _mostly(column, lambda cell: folded(cell) in _YES_OR_NO)
+        if at not in keys and mostly(column, lambda cell: folded(cell) in _YES_OR_NO)
     }
     if doubtful and unmarked - doubtful:
         return unmarked | doubtful
@@ -272,7 +192,7 @@ def _asked_only(answers: pd.DataFrame, interview: Interview) -> pd.DataFrame:
     question, _ = combine(quiz, answers["item"])
     used = np.bincount(question, filled)[question] > 0
     paper, _ = combine(answers[ROW], quiz)
-    scores = where(answers["score"], _is_score)
+    scores = where(answers["score"], is_score)
     skipped = used & ~filled & ~unscored & (np.bincount(paper, scores)[paper] > 0)
     if skipped.any():
         text = f"What does an empty cell mean, for a student with other scores ({skipped.sum():,})?"
