@@ -24,33 +24,37 @@ def main() -> None:
     st.logo(ASSETS / "logo.svg", icon_image=ASSETS / "icon.svg")
     st.html(ASSETS / "style.css")
 
-    results = [
-        page("results/overview", "Class", "grid_view"),
-        page("results/plan", "Plan", "checklist"),
-        page("results/student", "Student", "person"),
-        page("results/growth", "Growth", "trending_up"),
-        page("results/cut_points", "Cut points", "tune"),
-        page("results/questions", "Questions", "quiz"),
-        page("results/trust", "How far can I trust this?", "fact_check"),
-        page("results/export", "Export", "download"),
-    ]
     data = [
+        page("data/home", "My classes", "folder", url_path="classes"),
         page("data/add", "Add a quiz", "upload_file"),
         page("data/skills", "Skills", "sell"),
         page("data/quizzes", "Quizzes", "event_note"),
         page("data/students", "Roster", "groups"),
-        page("data/options", "Advanced options", "settings"),
-        page("data/home", "My classes", "folder", url_path="classes"),
     ]
-    front_door = st.Page(arrive, title="mldcm", default=True, visibility="hidden")
-    current = st.navigation({"Results": [front_door, *results], "Your data": data}, expanded=True)
+    results = [
+        st.Page(arrive, title="mldcm", default=True, visibility="hidden"),
+        page("results/overview", "Class", "grid_view"),
+        page("results/student", "Student", "person"),
+        page("results/plan", "Plan", "checklist"),
+        page("results/growth", "Growth", "trending_up"),
+        page("results/export", "Print and export", "print"),
+    ]
+    checks = [
+        page("results/questions", "Questions", "quiz"),
+        page("results/cut_points", "Cut points", "tune"),
+        page("results/trust", "How far can I trust this?", "fact_check"),
+    ]
+    options = page("data/options", "Advanced options", "settings")
+    sections = {"Your data": data, "Results": results, "Check and adjust": [*checks, options]}
+    current = st.navigation(sections, expanded=True)
+    on_data_page = current in (*data, options)
 
     access.require_sign_in()
     with session.page_view():
-        fitting.follow(on_data_page=current in data)
+        fitting.follow(on_data_page)
         with st.container():
             shell.news()
-            fitting.status(on_data_page=current in data)
+            fitting.status(on_data_page)
         shell.sidebar()
         fitting.warm_up()
         current.run()

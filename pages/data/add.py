@@ -8,7 +8,7 @@ from functools import partial
 import streamlit as st
 
 from mldcm_core import importers
-from mldcm_core.data.problems import counted
+from mldcm_core.data.problems import counted, joined
 from mldcm_core.errors import MldcmError
 from mldcm_core.reports.csv_file import to_csv
 from mldcm_core.store import tagging
@@ -17,6 +17,7 @@ from pages.data.parts import controls, incoming
 from pages.shared import fitting, screens, session, shell
 from pages.shared.text import escape
 
+SKILL_MAP = "A table of the skill that each question tests. Without one, you tag them next."
 STEPS = {
     "1 · Add the export": "It needs a score for each question. If it leaves anything open, such "
     "as the date, you are asked.",
@@ -28,8 +29,8 @@ STEPS = {
 
 controls.heading(
     "Add a quiz",
-    "Drop in the export from Canvas, Google Forms, Microsoft Forms, Moodle, ZipGrade, Gradescope "
-    "or Kahoot, or any CSV or spreadsheet with a score for each question.",
+    "Drop in one or more exports from Canvas, Google Forms, Microsoft Forms, Moodle, ZipGrade, "
+    "Gradescope or Kahoot, or any spreadsheet with a score for each question.",
 )
 batch = st.session_state.get("batch", 0)
 own_class = None if session.is_sample() else session.gradebook()
@@ -56,15 +57,17 @@ def card(title: str) -> Iterator[None]:
             header.badge("Ready", icon=":material/check:", color="blue")
 
 
-files_tab, paste_tab, calibration_tab, templates_tab = st.tabs(
-    ["Files", "Paste cells", "Use a calibration", "Templates"]
+files_tab, paste_tab, templates_tab, calibration_tab = st.tabs(
+    ["Files", "Paste cells", "Templates", "Use a calibration"]
 )
 with files_tab, st.container(key="drop_zones"):
     types = importers.FILE_TYPES
     left, middle, right = st.columns([2, 1, 1])
     quiz_files = left.file_uploader("Quiz results", types, True, f"quizzes/{batch}")
     roster_files = middle.file_uploader("Roster (optional)", types, True, f"roster/{batch}")
-    map_file = right.file_uploader("Skill map (optional)", types, key=f"map/{batch}")
+    map_file = right.file_uploader(
+        "Skill map (optional)", types, key=f"map/{batch}", help=SKILL_MAP
+    )
 with paste_tab:
     left, right = st.columns([7, 3])
     cells = left.text_area("Scores copied from a spreadsheet, with headings", key=f"cells/{batch}")
@@ -121,12 +124,16 @@ if sources or rosters or map_file or calibration:
         label = "Add and get results" if draft.is_ready and not unsettled else "Add to class"
         saving = st.button(label, type="primary", disabled=bool(unsettled) or draft is start)
         st.caption(
-            f"First settle, or remove, {escape(', '.join(unsettled))}."
+            f"Waiting on {escape(joined(unsettled))}. Answer above, or remove the file."
             if unsettled
             else controls.credit_rule(draft)
         )
     if saving:
-        if session.edit(lambda _: draft, "Added.") if own_class else session.create_class(named):
+        if (
+            session.edit(lambda _: draft, "Added to the class.")
+            if own_class
+            else session.create_class(named)
+        ):
             st.session_state.update(batch=batch + 1, incoming={})
             if draft.is_ready:
                 fitting.start()

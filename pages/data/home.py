@@ -78,10 +78,10 @@ def open_class(opened: session.OpenClass) -> None:
     st.subheader(escape(book.name), anchor=False)
     quizzes = book.questions["assessment"].nunique()
     sizes = [counted(len(book.roster), "student"), counted(len(book.skills), "skill")]
-    sizes += [f"{quizzes} {'quiz' if quizzes == 1 else 'quizzes'}"]
+    sizes += [counted(quizzes, "quiz")]
     if opened.earlier:
         since = opened.earlier[-1].taken
-        sizes += [f"{counted(len(opened.earlier), 'snapshot')} since {day(pd.Timestamp(since))}"]
+        sizes += [f"results kept since {day(pd.Timestamp(since))}"]
     st.caption(" · ".join(sizes))
     with st.container(horizontal=True):
         st.download_button(

@@ -37,6 +37,7 @@ controls.saving_grid(
     f"quizzes/{list(summary.index)}",
     summary.drop(columns="untagged").reset_index(),
     change_quizzes,
+    "Quiz changed.",
     disabled=["students", "questions", "average"],
     height=min(len(summary) + 1, 8) * 33 + 3,
     row_height=33,
@@ -60,9 +61,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     st.button(
         "Remove this quiz",
         icon=":material/delete:",
-        on_click=controls.saver(
-            partial(quizzes.remove, quiz=quiz), f"{quiz} removed. Undo is at the top."
-        ),
+        on_click=controls.saver(partial(quizzes.remove, quiz=quiz), f"{quiz} removed."),
     )
     st.space("stretch")
     key = controls.widget_key("credit")
@@ -72,7 +71,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         list(controls.CREDIT_RULES).index(book.credit),
         controls.CREDIT_RULES.__getitem__,
         key=key,
-        on_change=controls.saver(lambda b: replace(b, credit=st.session_state[key]), "Saved."),
+        on_change=controls.saver(
+            lambda b: replace(b, credit=st.session_state[key]), "Rule changed."
+        ),
         help=f"{controls.credit_rule(book)} Advanced options has the switch for part marks.",
         width=290,
     )
@@ -103,6 +104,7 @@ with scores_tab:
         f"scores/{quiz}",
         grid.set_axis(list(item_of), axis=1).reset_index().drop(columns="student"),
         change_scores,
+        "Score corrected.",
         disabled=["name", "attempt"],
         column_config={
             "name": st.column_config.TextColumn("Student", pinned=True),
@@ -116,6 +118,7 @@ with points_tab:
         f"points/{quiz}",
         maxima.reset_index(),
         change_maxima,
+        "Points changed.",
         disabled=["item"],
         width="content",
         column_config={

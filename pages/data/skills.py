@@ -31,16 +31,11 @@ tag_tab, list_tab, link_tab, map_tab, advice_tab = st.tabs(
 )
 with tag_tab, st.container(key="tagging"):
     if suggestions:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.info(
-                f"Likely repeats from another quiz: {counted(len(suggestions), 'question')}. "
-                "Linked, they share their tags and measure growth more sharply."
-            )
-            link_all = controls.saver(partial(tagging.link_all, groups=suggestions), "Linked.")
-            st.button("Link them", on_click=link_all)
+        skill_tags.offer_links(book, suggestions)
     skill_tags.tag_questions(book)
-    if advice and book.untagged.empty:
-        st.caption(f"See the Advice tab for {counted(len(advice), 'way')} to get surer results.")
+    if book.is_ready:
+        ways = f" The Advice tab has {counted(len(advice), 'way')} to get surer results."
+        st.markdown(f":blue[✓] **Nothing is left to tag.**{ways if advice else ''}")
 with list_tab:
     skill_list.edit_skills(book)
 with link_tab:

@@ -37,7 +37,10 @@ with everyone:
         "roster",
         roster,
         change_details,
+        "Roster changed.",
         disabled=["student"],
+        height=min(len(roster) + 1, 32) * 33 + 3,
+        row_height=33,
         column_config={
             "student": "ID",
             "name": "Name",

@@ -22,6 +22,10 @@ MEANINGS = {
 view = results_frame.open_results(
     "Cut points", "This page will let you choose how sure to be before calling a skill mastered."
 )
+st.caption(
+    "The cut is how sure mldcm must be before it calls a skill mastered. It is a chance, not a "
+    "pass mark. The standard 50% suits most classes."
+)
 view = results_frame.filter_row(view)
 cuts, skills = view.cuts, view.fit.classroom.skills
 

@@ -31,7 +31,7 @@ def offer_csv(download: Download, view: View) -> None:
 
 
 view = results_frame.open_results(
-    "Export", "This page will give you reports to print, an Excel workbook and CSV files."
+    "Print and export", "This page will give you reports to print, an Excel workbook and CSV files."
 )
 view = results_frame.filter_row(view, look_back=True)
 st.caption(
@@ -47,7 +47,7 @@ with pages:
     with row("Family reports", "A page for each student, with nothing about classmates."):
         printing.students_button(view, "PDF", type="primary", width=BUTTON_WIDTH)
     with row("Family reports to send", "The same pages, each in a file of its own."):
-        printing.zip_button(view, "Zip", width=BUTTON_WIDTH)
+        printing.zip_button(view, "Zip", icon=":material/download:", width=BUTTON_WIDTH)
     with row("Class summary", "What to reteach, growth, and every student's labels."):
         printing.summary_button(view, "PDF", width=BUTTON_WIDTH)
     with row("Reteaching groups", f"Groups of up to {view.group_size}, as on the Plan page."):
@@ -75,5 +75,8 @@ with st.expander("More files: the plan's lists, and tables for analysts"):
         ):
             saving.button("File", "calibration.mldcm", view.fit.calibration, width=BUTTON_WIDTH)
 
-st.subheader("Preview of the skills grid", anchor=False)
-st.dataframe(GRID.table(view).head(PREVIEW_ROWS), hide_index=True, height=250, placeholder="")
+preview = st.expander("Preview of the skills grid", key="preview", on_change="rerun")
+if preview.open:
+    preview.dataframe(
+        GRID.table(view).head(PREVIEW_ROWS), hide_index=True, height=250, placeholder=""
+    )

@@ -3,13 +3,19 @@
 import streamlit as st
 
 from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED, NOT_YET
-from pages.results.parts import class_cards, grid, judgement, results_frame
-from pages.shared import blocks, session, text
+from pages.results.parts import class_cards, grid, judgement, printing, results_frame
+from pages.shared import blocks, screens, session, text
 
 view = results_frame.open_results(
     "Class", "This page will show which skills need reteaching and who needs help."
 )
-view = results_frame.filter_row(view, look_back=True)
+with st.container(horizontal=True):
+    view = results_frame.filters(view, look_back=True)
+    results_frame.require_students(view)
+    st.space("stretch")
+    printing.summary_button(view, "Print summary")
+    if st.button("Plan reteaching", icon=":material/checklist:"):
+        st.switch_page(screens.PLAN)
 if view.as_of:
     st.caption(
         f"Where students stood at {text.escape(view.as_of)}, judged with hindsight: "

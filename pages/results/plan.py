@@ -21,7 +21,7 @@ judgement.notice(view)
 groups, free = reteaching_groups(view), without_gaps(view)
 close, slipped = rechecks(view), slipping(view)
 blocks.figures(
-    (len(view.names) - len(free), "with a gap to reteach"),
+    (len(view.names) - len(free), "need reteaching"),
     ((free["standing"] == READY).sum(), "ready to move on"),
     (close["student"].nunique(), "to recheck"),
     (slipped["student"].nunique(), "slipping"),

@@ -25,17 +25,15 @@ with st.container(horizontal=True, vertical_alignment="center"):
     shown = blocks.page_of(len(suspects), CARDS_A_PAGE, "flag_page")
 flag_cards.show(suspects.iloc[shown])
 st.caption(
-    "Each question is checked for a wrong key, a wrong skill tag and telling nothing, and a "
-    "repeated one for getting easier or harder. With few students, only glaring faults show."
+    "This looks for wrong answer keys, wrong skill tags, questions that tell you nothing, and "
+    "repeats that got easier or harder. With few students, only glaring faults show."
 )
 
-picture, listing = st.tabs(
-    ["By assessment", "All questions"], key="question_tab", on_change="rerun"
-)
+picture, listing = st.tabs(["By quiz", "All questions"], key="question_tab", on_change="rerun")
 if picture.open:
     with picture:
         assessment = st.selectbox(
-            "Assessment",
+            "Quiz",
             askings(view.fit)["assessment"].unique()[::-1],
             width=300,
             label_visibility="collapsed",
@@ -53,7 +51,7 @@ if listing.open:
             "Right with it": whole_percent(with_skill),
         }
         names = {
-            "Assessment": table["assessment"],
+            "Quiz": table["assessment"],
             "Question": table["item"],
             "Skills": table["skills"],
         }
@@ -65,7 +63,7 @@ if listing.open:
 with st.container(horizontal=True, vertical_alignment="bottom"):
     titles = (table["assessment"] + " · " + table["item"]).to_dict()
     row = st.selectbox(
-        "Leave out another question",
+        "Leave out a question",
         titles,
         None,
         titles.get,

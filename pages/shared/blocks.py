@@ -51,9 +51,9 @@ def table(
     **options: Any,
 ) -> None:
     """A sortable table, which shows text as text. `percent` columns show as whole percentages."""
-    config = {name: st.column_config.NumberColumn(format="%d%%") for name in percent} | (
-        config or {}
-    )
+    config = {
+        name: st.column_config.NumberColumn(format="%d%%", alignment="left") for name in percent
+    } | (config or {})
     frame = pd.DataFrame(columns)
     for name, values in frame.select_dtypes("str").items():
         if values.str.len().max() > LONG_TEXT:
@@ -66,8 +66,8 @@ def table_with_buttons(
 ) -> int | None:
     """A table with a button on each row. Returns the row whose button was just clicked."""
     key = f"clicked_{action}"
-    button = st.column_config.ButtonColumn("", key=key, width="small", alignment="right")
-    table(columns | {action: action}, percent, {action: button})
+    button = st.column_config.ButtonColumn("", key=key, alignment="right")
+    table(columns | {action: f"{action} ›"}, percent, {action: button})
     clicked = st.session_state.get(key)
     return clicked["row"] if clicked else None
 

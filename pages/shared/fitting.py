@@ -126,7 +126,8 @@ def watch(job: jobs.Job) -> None:
 
 def _bar(job: jobs.Job) -> None:
     progress = job.progress
-    st.progress(progress.fraction, f"{progress.stage} · {progress.fraction:.0%}")
+    so_far = f"{progress.fraction:.0%}" if progress.fraction else "this takes longer the first time"
+    st.progress(progress.fraction, f"{progress.stage} · {so_far}")
 
 
 @st.fragment(run_every=_REFRESH_SECONDS)

@@ -32,8 +32,8 @@ class OpenClass:
     after_run: str | None = None
     overtaken: bool = False
     """The page that the user just acted on showed the class before another tab changed it."""
-    undo: Gradebook | None = None
-    """The gradebook before the last change."""
+    undo: tuple[Gradebook, str] | None = None
+    """The gradebook before the last change, and what the user was told of that change."""
 
 
 @dataclass
@@ -145,8 +145,7 @@ def edit(
     except MldcmError as error:
         here.error = error
         return False
-    undoable = done and not erased and not renamed_skills
-    opened.undo = opened.book if undoable else None
+    opened.undo = (opened.book, done) if done and not erased and not renamed_skills else None
     opened.book, here.notice = book, done
     return True
 
@@ -210,6 +209,6 @@ def undo() -> None:
     opened = desk().open
     if opened is None or opened.undo is None:
         return
-    before = opened.undo
+    before, _ = opened.undo
     if edit(lambda _: before):
         desk().notice = "Undone."

@@ -31,6 +31,7 @@ def sidebar() -> None:
                 names,
                 format_func=lambda class_id: names.get(class_id, ""),
                 key="open_class",
+                label_visibility="collapsed",
                 on_change=lambda: session.open_class(st.session_state["open_class"]),
             )
         if session.is_sample():

@@ -1,4 +1,4 @@
-"""The Export page's printed reports."""
+"""The printed reports."""
 
 import io
 import re

@@ -29,7 +29,7 @@ PAGES = {
     "Cut points": "cut_points",
     "Questions": "questions",
     "How far can I trust this?": "trust",
-    "Export": "export",
+    "Print and export": "export",
 }
 
 
@@ -101,7 +101,7 @@ def test_from_the_sample_to_files_that_equal_the_screen(page, server):
     assert changed > 0 and f"{changed} no longer mastered" in explorer
     assert f"{(screen['status'] == 'mastered').sum()} of {len(screen)}" in explorer
 
-    go_to(page, "Export")
+    go_to(page, "Print and export")
     long = csv_file(page, "current_status.csv")
     sheet = pd.read_excel(
         io.BytesIO(download(page, file="results.xlsx")), "Current status", engine="openpyxl"
@@ -124,10 +124,10 @@ def test_from_the_sample_to_files_that_equal_the_screen(page, server):
     assert grid_on_screen(page).equals(screen)
 
     go_to(page, "Questions")
-    choose(page, "Leave out another question", "Quiz 1 · Q1.1")
+    choose(page, "Leave out a question", "Quiz 1 · Q1.1")
     page.locator(".st-key-leave_out button").first.click()
     wait_for_results(page)
-    go_to(page, "Export")
+    go_to(page, "Print and export")
     page.get_by_text("More files").click()
     items = set(csv_file(page, "questions.csv")["item"])
     assert "Q1.2" in items and "Q1.1" not in items
@@ -215,7 +215,7 @@ def test_hidden_names_stay_hidden_on_every_page_and_after_a_refresh(page, school
     settle(page)
     page.reload()
     settle(page)
-    for title in ("Student", "Export", "Class"):
+    for title in ("Student", "Print and export", "Class"):
         go_to(page, title)
         expect(main(page)).not_to_contain_text("Ana")
         assert 'value="Ana"' not in main(page).inner_html()
@@ -253,6 +253,13 @@ def test_nothing_is_made_of_an_absent_student_an_unmarked_quiz_or_a_lone_answer(
         expect(main(page)).not_to_contain_text("How much students differ")
     page.get_by_role("tab", name="Who moved").click()
     expect(page.get_by_role("combobox", name="To")).to_have_value("Q2")
+
+    go_to(page, "Student")
+    choose(page, "Student", "al")
+    click(page, "Give my own label")
+    page.get_by_role("menuitem", name="Add").click()
+    click(page, "Save my label")
+    expect(page.get_by_role("dialog")).to_contain_text("Choose Mastered or Not yet first")
 
 
 def test_an_override_that_newer_answers_speak_against_is_kept_or_given_up(page, school):

@@ -1,6 +1,7 @@
 """A teacher's term, from the first export to Monday's lesson and what changed."""
 
 import io
+import re
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -52,6 +53,7 @@ def override(page, name, skill):
     settle(page)
     click(page, "Override")
     page.get_by_role("textbox", name="Note").fill(NOTE)
+    page.get_by_role("dialog").get_by_text("Mastered", exact=True).click()
     click(page, "Save my label")
     expect(page.locator(".remark q")).to_have_text(NOTE)
 
@@ -67,7 +69,7 @@ def override(page, name, skill):
 
 
 def print_class_set(page, name):
-    go_to(page, "Export")
+    go_to(page, "Print and export")
     pages = page_texts(download(page, file="family-reports.pdf"))
     (own,) = [text for text in pages if name in text]
     assert len(pages) == 28 and [text for text in pages if "judgement" in text] == [own]
@@ -77,7 +79,7 @@ def print_class_set(page, name):
 def tag_quiz(page, quiz):
     expect(page.get_by_role("combobox", name="Quiz")).to_have_value(quiz)
     for numbers, skill in (("1-3", "Fractions"), ("4-6", "Ratio")):
-        page.get_by_role("textbox", name="Questions").fill(numbers)
+        page.get_by_role("textbox", name="Question numbers").fill(numbers)
         choose(page, "Skill", skill)
         page.keyboard.press("Escape")
         click(page, "Tag")
@@ -90,7 +92,8 @@ def test_from_three_tools_to_groups_an_override_a_class_set_and_a_fourth_quiz(se
     upload(page, "Quiz results", exports.canvas() | exports.google_forms() | exports.zipgrade())
 
     add = page.get_by_role("button", name="Add to class")
-    choose(page, "Ada Quilan", "Ada Quillan")
+    page.get_by_text("The suggested names are right").click()
+    expect(page.get_by_role("combobox", name="Ada Quilan")).to_have_value(re.compile("Ada Quillan"))
     expect(add).to_be_disabled()
     type_date(page, "2026-10-16")
     expect(add).to_be_enabled()

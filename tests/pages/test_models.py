@@ -16,7 +16,7 @@ from mldcm_core.store import tagging
 from mldcm_core.store.gradebook import Gradebook
 from mldcm_core.store.shelf import Shelf
 from pages.shared import access
-from tests.results.known import known_fit
+from tests.results.known import fit_of, known_fit, small_fit
 from tests.results.test_between_groups import grouped
 from tests.results.test_drift import repeated
 from tests.results.test_ranking import predicting
@@ -94,6 +94,24 @@ def test_every_page_and_download_works_under_each_model(model, model_fits, dashb
         else:
             assert make().startswith(STARTS[kind]), name
     assert model.capitalize().encode() in offered["Year-7-settings.csv"]()
+
+
+def test_the_sample_is_compiled_for_only_on_the_welcome_screen(dashboard, monkeypatch):
+    app, classes = dashboard(small_fit()), []
+    monkeypatch.setattr(jobs, "warm_up", lambda *classroom: classes.extend(classroom))
+    visit(app, "data/home")
+    assert not classes
+
+    monkeypatch.setattr(access, "open_shelf", lambda mode: Shelf(None))
+    newcomer = AppTest.from_file(ROOT / "app.py", default_timeout=60)
+    visit(newcomer.run(), "data/home")
+    assert [len(classroom.roster) for classroom in classes] == [28]
+
+
+def test_growth_offers_no_comparison_that_the_roster_cannot_give(dashboard):
+    sheets = [("bo", f"Q{n}", n, "Add", "01") for n in (1, 2)]
+    app = visit(dashboard(fit_of(sheets)), "results/growth")
+    assert app.tabs and not any("group" in tab.label.lower() for tab in app.tabs)
 
 
 def test_options_are_compared_chosen_and_used(dashboard, monkeypatch):

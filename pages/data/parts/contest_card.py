@@ -16,9 +16,9 @@ from mldcm_core.store.gradebook import Gradebook
 from pages.shared import blocks, fitting, text
 
 PLAN = (
-    f"Hide {ranking.HIDDEN_SHARE:.0%} of the sittings, fit all three models to the rest, and see "
-    "which predicts the hidden ones best. It takes about three times as long as an update, and "
-    "your results stay as they are."
+    f"Hide {ranking.HIDDEN_SHARE:.0%} of your students' quiz papers, and see which of the three "
+    "models predicts them best from the rest. It takes about three times as long as an update, "
+    "and your results stay as they are."
 )
 TONES = {ranking.BEST: "mastered", NO_DIFFERENCE: "neutral", WORSE: "not-yet"}
 

@@ -9,6 +9,7 @@ import streamlit as st
 
 from mldcm_core.store.gradebook import Gradebook
 from pages.shared import fitting, screens, session
+from pages.shared.text import escape
 
 Edits = dict[int, dict[str, Any]]
 """New values by row position and column."""
@@ -27,7 +28,10 @@ def heading(title: str, caption: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False)
         if opened and opened.undo:
-            st.button("Undo", icon=":material/undo:", on_click=session.undo, type="tertiary")
+            last = f"Takes back your last change: “{escape(opened.undo[1])}”"
+            st.button(
+                "Undo", help=last, icon=":material/undo:", on_click=session.undo, type="tertiary"
+            )
         if opened and opened.book.is_ready and not opened.run:
             if opened.fit is None or session.is_stale():
                 label = "Update results" if opened.fit else "Get results"
@@ -81,6 +85,7 @@ def saving_grid(
     name: str,
     table: pd.DataFrame,
     change: Callable[[Gradebook, Edits], Gradebook],
+    done: str,
     **options: Any,
 ) -> None:
     """A table whose cells are saved as they are edited."""
@@ -97,8 +102,8 @@ def saving_grid(
         for (row, column), value in cells.items():
             if grid["saved"].get((row, column), ...) != value:
                 edits.setdefault(row, {})[column] = value
-        done = not edits or session.edit(lambda book: change(book, edits), "Saved.")
-        grid.update(shows=widget_key(name) if done else None, saved=cells)
+        saved = not edits or session.edit(lambda book: change(book, edits), done)
+        grid.update(shows=widget_key(name) if saved else None, saved=cells)
 
     st.data_editor(table, key=key, on_change=save, hide_index=True, placeholder="", **options)
 

@@ -23,13 +23,13 @@ def edit(book: Gradebook) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if book.lessons.empty:
             st.markdown(
-                "Students now grow by **the calendar**. If skills are taught in blocks, give the "
+                "Growth now follows **the calendar**. If skills are taught in blocks, give the "
                 "hours spent on each, and growth will follow those instead.",
                 width="stretch",
             )
         else:
-            st.markdown("Students grow by **the hours taught** on each skill.", width="stretch")
-            calendar = controls.saver(hours.use_calendar, "Hours removed. Undo is at the top.")
+            st.markdown("Growth follows **the hours taught** on each skill.", width="stretch")
+            calendar = controls.saver(hours.use_calendar, "Hours removed.")
             st.button("Use the calendar instead", on_click=calendar)
     problems = st.container()
     typed, uploaded = _type_in(book), _upload(book)

@@ -10,6 +10,7 @@ from mldcm_core import importers
 from mldcm_core.data.problems import counted, quoted
 from mldcm_core.errors import InputError
 from mldcm_core.importers.rosters import roster_of
+from mldcm_core.results.words import day
 from mldcm_core.store import adding, students
 from mldcm_core.store.gradebook import Gradebook
 from pages.data.parts import queries
@@ -105,7 +106,10 @@ def _describe(reading: importers.Reading, key: str) -> dict[str, str]:
     if quizzes:
         facts += [counted(len(reading.students), "student")]
         facts += [counted(reading.questions["question"].nunique(), "question")]
-        facts += [f"{len(quizzes)} quizzes"] if len(quizzes) > 1 else []
+        facts += [counted(len(quizzes), "quiz")] if len(quizzes) > 1 else []
+    if (dates := reading.answers.get("date")) is not None and dates.notna().any():
+        first, last = day(dates.min()), day(dates.max())
+        facts += [first if first == last else f"{first} to {last}"]
     own = typed = ""
     with st.container(horizontal=True, vertical_alignment="center"):
         if len(quizzes) == 1:
@@ -126,7 +130,9 @@ def _confirm_students(book: Gradebook, listed: pd.DataFrame, key: str) -> dict[s
     chosen: dict[str, str | None] = {}
     if doubtful:
         st.markdown("**Who are these students?** Your answers are remembered for later files.")
-        take_best = len(doubtful) > 5 and st.toggle("Use the closest match", key=f"{key}/best")
+        take_best = any(match.candidates for match in doubtful) and st.checkbox(
+            "The suggested names are right", key=f"{key}/best"
+        )
         with st.container(horizontal=True):
             for match in doubtful:
                 best = next(iter(match.candidates), None) if take_best else None
@@ -156,8 +162,8 @@ def _who(
         None if default is None else options.index(default),
         lambda student: names.get(student, "Someone new"),
         key=f"{key}/who/{match.label}",
-        placeholder=f"{names[match.candidates[0]]}?" if match.candidates else "Choose",
-        width=200,
+        placeholder=f"Is it {names[match.candidates[0]]}?" if match.candidates else "Choose",
+        width=230,
     )
 
 

@@ -88,5 +88,7 @@ def _switch(book: Gradebook, name: str, label: str, about: str) -> None:
 
 def _saving(name: str) -> dict[str, Any]:
     key = controls.widget_key(name)
-    save = controls.saver(lambda b: choosing.choose(b, **{name: st.session_state[key]}), "Saved.")
+    save = controls.saver(
+        lambda b: choosing.choose(b, **{name: st.session_state[key]}), "Settings saved."
+    )
     return {"key": key, "on_change": save}

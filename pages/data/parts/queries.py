@@ -75,9 +75,7 @@ def _choice(query: Query, key: str) -> Any:
         usual, other = query.choices
         kept = query.choices[usual]
         exceptions = st.pills(
-            escape(
-                f'Select any that are "{query.choices[other]}". The rest are taken as "{kept}".'
-            ),
+            escape(f'Click any that are "{query.choices[other]}". Otherwise: "{kept}".'),
             query.subjects,
             selection_mode="multi",
             format_func=lambda subject: escape(query.subjects[subject]),

@@ -51,9 +51,7 @@ def _rename_or_merge(book: Gradebook) -> None:
 
     with st.container(horizontal=True):
         st.button("Merge" if len(chosen) > 1 else "Rename", on_click=merge)
-        remove = controls.saver(
-            partial(tagging.remove_skills, skills=chosen), "Removed. Undo is at the top."
-        )
+        remove = controls.saver(partial(tagging.remove_skills, skills=chosen), "Skills removed.")
         st.button("Remove", on_click=remove, icon=":material/delete:")
 
 

@@ -55,6 +55,7 @@ def tag_questions(book: Gradebook) -> None:
         f"tags/{quiz}",
         table,
         change,
+        "Tags changed.",
         disabled=["number", "label", *(["skills"] if book.calibration else [])],
         height=min(len(table) + 1, 25) * 30 + 3,
         row_height=30,
@@ -71,7 +72,9 @@ def tag_questions(book: Gradebook) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             lack = "unknown to the calibration" if book.calibration else "still to tag"
             st.markdown(f"**{counted(len(waiting), 'question')} {lack}** in this class.")
-            leave_out = controls.saver(partial(tagging.ignore, questions=waiting), "Left out.")
+            leave_out = controls.saver(
+                partial(tagging.ignore, questions=waiting), "Questions left out."
+            )
             st.button("Leave them out", on_click=leave_out, type="tertiary")
 
 
@@ -82,7 +85,7 @@ def _tag_several(book: Gradebook, questions: list[str]) -> None:
         chosen = tagging.numbered(st.session_state[numbers], len(questions))
         return tagging.tag(book, [questions[n] for n in chosen], st.session_state[skills])
 
-    st.text_input("Questions", key=numbers, placeholder="All, or 1-4, 7", width=150)
+    st.text_input("Question numbers", key=numbers, placeholder="All, or 1-4, 7", width=150)
     picked = st.multiselect(
         "Skill",
         book.skills,
@@ -94,9 +97,26 @@ def _tag_several(book: Gradebook, questions: list[str]) -> None:
     st.button(
         "Tag",
         type="primary" if len(book.untagged) else "secondary",
-        on_click=controls.saver(change, "Tagged."),
+        on_click=controls.saver(change, "Questions tagged."),
         disabled=not picked,
     )
+
+
+def _labels(book: Gradebook) -> dict[str, str]:
+    asked = book.questions.drop_duplicates("question")
+    return {q.question: f"{q.assessment}: {q.text or q.item}" for q in asked.itertuples()}
+
+
+def offer_links(book: Gradebook, suggestions: list[tuple[str, ...]]) -> None:
+    first, others = escape(_labels(book)[suggestions[0][0]]), len(suggestions) - 1
+    more = f", and so may {others:,} more, listed under Repeated questions" if others else ""
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.info(
+            f"“{first}” seems to be asked again on another quiz{more}. Linked repeats are tagged "
+            "once, and measure growth more sharply."
+        )
+        link_all = controls.saver(partial(tagging.link_all, groups=suggestions), "Linked.")
+        st.button("Link them", on_click=link_all)
 
 
 def link_questions(book: Gradebook, suggestions: list[tuple[str, ...]]) -> None:
@@ -104,8 +124,7 @@ def link_questions(book: Gradebook, suggestions: list[tuple[str, ...]]) -> None:
         "Q1 on one quiz is not Q1 on another. When you ask the very same question again, link the "
         "two: they then share their tags, and show growth more sharply."
     )
-    asked = book.questions.drop_duplicates("question")
-    labels = {q.question: f"{q.assessment}: {q.text or q.item}" for q in asked.itertuples()}
+    labels = _labels(book)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         key = controls.widget_key("link")
         chosen = st.multiselect(

@@ -77,7 +77,7 @@ def _on_spreads(spreads: pd.DataFrame | Unavailable) -> str:
         return "The spread of scores could not be checked."
     off = spreads[spreads["off"]]
     if off.empty:
-        return f"Scores spread as the model expects on {_all(len(spreads), 'assessment')} checked."
+        return f"Scores spread as the model expects on {_all(len(spreads))} checked."
     ways = [
         f"**{way}** than the model expects on {text.escape(text.listed(list(names), 2))}"
         for way, names in off["assessment"].groupby(off["z"].gt(0).map(WAYS))
@@ -93,5 +93,5 @@ def _on_shares(shares: pd.DataFrame | Unavailable) -> str:
     return "No question was much easier or harder than it expects."
 
 
-def _all(number: int, noun: str) -> str:
-    return {1: f"the one {noun}", 2: f"both {noun}s"}.get(number, f"all {number:,} {noun}s")
+def _all(quizzes: int) -> str:
+    return {1: "the one quiz", 2: "both quizzes"}.get(quizzes, f"all {quizzes:,} quizzes")

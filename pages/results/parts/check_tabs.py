@@ -18,7 +18,7 @@ from mldcm_core.results.trust import FIRM_ACCURACY
 from pages.shared import blocks, text
 
 STATISTICIAN = "For a statistician"
-REPLAYS = "In a replay, the model has your students sit the assessment again with the same skills."
+REPLAYS = "In a replay, the model has your students sit the quiz again with the same skills."
 CLOSEST_PAIRS = 5
 
 
@@ -50,9 +50,7 @@ def spreads(fit: Fit, table: pd.DataFrame) -> None:
     flags = table["off"].map({True: "⚑ ", False: ""})
     titles = (flags + table["assessment"])[::-1].to_dict()
     first = int(table["off"][::-1].argmax())
-    row = st.selectbox(
-        "Assessment", titles, first, titles.get, width=300, label_visibility="collapsed"
-    )
+    row = st.selectbox("Quiz", titles, first, titles.get, width=300, label_visibility="collapsed")
     figure = scores_chart(score_counts(fit, table["assessment"][row]))
     blocks.chart(figure, "scores", "Students by number of right answers, and the same in replays")
     sample = f" This shows a sample of {table['n_students'][row]:,} students' answers."
@@ -63,7 +61,7 @@ def spreads(fit: Fit, table: pd.DataFrame) -> None:
     with st.expander(STATISTICIAN):
         blocks.table(
             {
-                "Assessment": table["assessment"],
+                "Quiz": table["assessment"],
                 "Students": table["n_students"],
                 "SD of scores": table["observed"].round(2),
                 "In replays": table["expected"].round(2),
@@ -84,7 +82,7 @@ def shares(fit: Fit, table: pd.DataFrame) -> None:
     off = table[table["off"]]
     if len(off):
         figures = {"Right": _percent(off["observed"]), "In replays": _percent(off["expected"])}
-        names = {"Assessment": off["assessment"], "Question": off["item"]}
+        names = {"Quiz": off["assessment"], "Question": off["item"]}
         blocks.table({**names, **figures}, tuple(figures))
 
 
@@ -96,7 +94,7 @@ def pairs(fit: Fit, found: Pairs) -> None:
         "Answered alike": _percent(table["alike"]),
         "Expected from skills": _percent(table["alike_expected"]),
     }
-    names = {"Assessment": table["assessment"], "Question": table["first"], "And": table["second"]}
+    names = {"Quiz": table["assessment"], "Question": table["first"], "And": table["second"]}
     blocks.table({**names, "Students": table["n_students"], **figures}, tuple(figures))
     st.caption(
         "Alike means both right or both wrong. A link can come from a repeated question, parts of "

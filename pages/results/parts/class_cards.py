@@ -56,7 +56,7 @@ def help_card(view: View) -> str | None:
 def changes_card(view: View, snapshots: list[Snapshot]) -> None:
     def describe(place: int) -> str:
         taken = snapshots[place].taken.astimezone()
-        assessments = counted(len(snapshots[place].assessments), "assessment")
+        assessments = counted(len(snapshots[place].assessments), "quiz")
         return f"{day(pd.Timestamp(taken))}, {taken:%H:%M} ({assessments})"
 
     title = f"What changed since {text.escape(describe(0))}"

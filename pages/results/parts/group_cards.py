@@ -31,7 +31,7 @@ def show(view: View, groups: list[Group]) -> None:
         )
         st.space("stretch")
         if groups:
-            printing.groups_button(view)
+            printing.groups_button(view, "Print groups")
             saving.csv_button(RETEACHING, view)
     if not groups:
         st.markdown("Nobody is labelled not yet, so there is nobody to group.")
@@ -42,8 +42,8 @@ def show(view: View, groups: list[Group]) -> None:
         heading = f'<h3 class="class-name">{escape(class_name or "No class")}</h3>' * several
         st.html(f'{heading}<div class="groups">{"".join(map(_card, own))}</div>')
     st.caption(
-        "Everyone in a group lacks the skills at its top. Each student is in one group, so all "
-        f"can meet at once. ? is a close call, and {blocks.OWN_MARK} is your own label."
+        "Everyone in a group has yet to master the skills at its top. Nobody is in two, so all "
+        f"can meet at once. ? marks a close call, and {blocks.OWN_MARK} your own label."
     )
 
 

@@ -36,7 +36,7 @@ def show(view: View) -> None:
     elif not in_model(view.fit):
         _offer(view)
     elif (table := group_differences(view.fit, within)).empty:
-        st.info("These groups have sat no assessment in common.")
+        st.info("These groups have sat no quiz in common.")
     else:
         _differences(view, table)
 

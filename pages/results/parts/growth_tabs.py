@@ -50,6 +50,12 @@ def over_time(view: View) -> None:
         "The band is the likely range (90%). Each line follows everyone ever tested on the skill, "
         "so absences do not pass for growth. It does not depend on your cuts."
     )
+    if skills := growth.skills_without_repeats(view.fit):
+        st.info(
+            f"Repeat two or three questions on {text.escape(text.listed(skills))}, and link them "
+            "on the Skills page. That tells learning from an easier quiz, and sharpens growth.",
+            icon=":material/lightbulb:",
+        )
 
 
 def rates(view: View) -> None:
@@ -59,7 +65,7 @@ def rates(view: View) -> None:
         st.info(NEEDS_TWO)
         return
     table = table[table["n_students"] > 0].sort_values(column, ascending=False, kind="stable")
-    st.subheader("How fast the share of masters is changing", anchor=False)
+    st.subheader("How fast the class is mastering each skill", anchor=False)
     blocks.chart(charts.change_chart(table, "skill", column, unit), "rates", "Growth by skill")
     st.caption(
         "A point is one more student in every 100 with the skill. The bar is the likely range; "
@@ -90,7 +96,7 @@ def movers(view: View) -> None:
     if len(table):
         st.subheader("The class as a whole", anchor=False)
         figure = charts.change_chart(table, "skill", "change", "points")
-        blocks.chart(figure, "between", "Change between the two assessments")
+        blocks.chart(figure, "between", "Change between the two quizzes")
 
 
 def side_by_side(view: View) -> None:
@@ -102,9 +108,6 @@ def side_by_side(view: View) -> None:
         },
     }
     kinds = {kind: parts for kind, parts in kinds.items() if parts}
-    if not kinds:
-        st.info("Give students a class or a group on the Roster page to compare them here.")
-        return
     with st.container(horizontal=True):
         skill = st.selectbox("Skill", fit.classroom.skills, width=300)
         kind = st.selectbox("Compare", kinds, width=140) if len(kinds) > 1 else next(iter(kinds))
@@ -139,7 +142,7 @@ def together(view: View) -> None:
     )
     links = growth.skill_links(view.fit, *PAIRINGS[pairing])
     if links.empty:
-        st.info("There are too few skills or assessments to show this yet.")
+        st.info("There are too few skills or quizzes to show this yet.")
         return
     if links["clear"].any():
         top = links.loc[(links["mean"].abs() * links["clear"]).idxmax()]

@@ -52,18 +52,19 @@ def description(view: View, now: pd.Series) -> str:
     return f"{_history(view, now)}\n{now['override_note']}".strip()
 
 
-@st.dialog("Your own judgement")
+@st.dialog("Your own label")
 def edit(view: View, now: pd.Series, hint: str = "") -> None:
     detail = f"{now['skill']}: {_model_says(view, now)} {hint}"
     blocks.card_heading(view.names[now["student"]], blocks.label_chip(now), detail)
     labels = [MASTERED, NOT_YET]
-    # A firm label is opened in order to change it; a close call as often to confirm it.
-    kept = now["overridden"] or now["close_call"]
-    likely = now["status"] if kept else labels[now["status"] == MASTERED]
+    # A firm label is opened in order to change it. Any other could go either way.
+    likely = None
+    if now["overridden"]:
+        likely = labels.index(now["status"])
+    elif now["status"] != NOT_ASSESSED and not now["close_call"]:
+        likely = 1 - labels.index(now["status"])
     with st.form("override", border=False):
-        status = st.radio(
-            "Your label", labels, labels.index(likely), str.capitalize, horizontal=True
-        )
+        status = st.radio("Your label", labels, likely, str.capitalize, horizontal=True)
         if view.hide_names and now["overridden"]:
             st.caption("Your note is kept. It is hidden along with the names.")
             note = None
@@ -74,13 +75,19 @@ def edit(view: View, now: pd.Series, hint: str = "") -> None:
                 max_chars=overriding.LONGEST_NOTE,
                 placeholder="What you saw, such as: explained it at the board on Tuesday",
             )
-        st.caption("Your label counts in the grid, the plan and reports until you remove it.")
+        st.caption(
+            "Your label counts in the grid, the plan and reports until you remove it. "
+            "Your note is never printed."
+        )
         with st.container(horizontal=True):
-            if st.form_submit_button("Save my label", type="primary"):
+            saving = st.form_submit_button("Save my label", type="primary")
+            if saving and status:
                 change = partial(overriding.override, status=status, note=note)
                 _save(view, now, change, "Your label is saved.")
             if now["overridden"] and st.form_submit_button("Go back to mldcm's label"):
                 _save(view, now, overriding.withdraw, "Your label is removed.")
+        if saving:
+            st.error("Choose Mastered or Not yet first.", icon=":material/error:")
 
 
 def notice(view: View) -> None:
@@ -117,7 +124,7 @@ def _review(view: View, doubted: pd.DataFrame) -> None:
                 for label, change in choices.items():
                     if st.button(label, key=f"review_{label}_{place}"):
                         st.session_state["reviewing"] = len(doubted) > 1
-                        _save(view, now, change, "Saved.")
+                        _save(view, now, change, "Your choice is saved.")
     if len(doubted) > MOST_TO_REVIEW:
         st.caption(f"{len(doubted) - MOST_TO_REVIEW:,} more will follow.")
 

@@ -31,9 +31,9 @@ def ready(view: View, free: pd.DataFrame) -> None:
     number = counted((free["standing"] == readiness.READY).sum(), "student")
     _lead(view, f"**{number}** can move on.", downloads.READY)
     standing = blocks.marked(free["standing"].map(STANDINGS), free["overridden"])
-    _open_on_click(view, free, {"Next step": standing, "Skills": free["skills"]})
+    _open_on_click(view, free, {"Next step": standing, "Skills to check": free["skills"]})
     st.caption(
-        "These students are in no group. Ready means that they have mastered every "
+        "These students need no reteaching group. Ready means that they have mastered every "
         f"{'chosen ' if view.focus else ''}skill that their class has been assessed on, with no "
         f"close call. {blocks.OWN_MARK} rests on a label of your own."
     )
@@ -56,7 +56,9 @@ def to_recheck(view: View, close: pd.DataFrame) -> None:
         "Questions to ask": asked.where(enough, f"{MOST_QUESTIONS} or more"),
         "Pass mark": marks,
     }
-    if (row := _students(view, close, columns, "Record", ("Chance of mastery",))) is not None:
+    if (
+        row := _students(view, close, columns, "Record result", ("Chance of mastery",))
+    ) is not None:
         hint = marks[row.name] and f"The pass mark for a recheck is {marks[row.name]}."
         judgement.edit(view, view.cell(row["student"], row["skill"]), hint)
     st.caption(
@@ -112,8 +114,9 @@ def unlikely(view: View) -> None:
     elif len(beyond) < len(skills):
         st.markdown("Nobody is clearly unlikely to get there by then.")
     st.caption(
-        f"Listed with under a {outlook.unlikely_below(view.cuts.default):.0%} chance, "
-        f"{assumption(view.fit)}. Reteaching can change that. {HORIZON_RULE}"
+        f"A student is listed with under a {outlook.unlikely_below(view.cuts.default):.0%} chance, "
+        f"{assumption(view.fit)}. Reteaching can change that.",
+        help=HORIZON_RULE,
     )
 
 
@@ -121,8 +124,8 @@ def own_labels(view: View) -> None:
     own = view.in_focus[view.in_focus["overridden"]].reset_index(drop=True)
     if own.empty:
         st.markdown(
-            "Where you know better, open a student and choose **Override**. Your labels will be "
-            "listed here."
+            "Where you know better, open a student and click **Override** under a skill. Your "
+            "labels will be listed here."
         )
         return
     _lead(view, f"**{counted(len(own), 'label')}** of your own.", downloads.OVERRIDES)

@@ -53,11 +53,11 @@ def zip_button(view: View, label: str, **look: Any) -> None:
     _button(view, students_zip, "family-reports.zip", label, **look)
 
 
-def summary_button(view: View, label: str = "Print summary", **look: Any) -> None:
+def summary_button(view: View, label: str, **look: Any) -> None:
     _button(view, summary_pdf, "summary.pdf", label, **look)
 
 
-def groups_button(view: View, label: str = "Print groups", **look: Any) -> None:
+def groups_button(view: View, label: str, **look: Any) -> None:
     def make(material: Material, paper: str) -> bytes:
         return groups_pdf(material, paper, view.group_size, view.focus)
 

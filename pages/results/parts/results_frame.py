@@ -51,7 +51,7 @@ def filters(view: View, look_back: bool = False) -> View:
     """Draw the pickers that apply to this class; the choices hold on every page."""
     fit = view.fit
     class_name = _picker("Class", choices(fit, "class"), "All classes")
-    group = _picker("Group", choices(fit, "group"), "All groups")
+    group = _picker("Group", choices(fit, "group"), "All roster groups")
     earlier = assessments_sat(fit)[-2::-1] if look_back else []
     as_of = _picker("Look back", earlier, "Latest results", "As of {}".format)
     return replace(view, selection=Selection(class_name, group), as_of=as_of)
@@ -86,13 +86,17 @@ def time_picker(view: View, label: str, usual: float) -> float | None:
         return st.number_input(
             label, first, last, start, (last - first) / 10, label_visibility="collapsed", width=140
         )
-    chosen = st.date_input(label, start, first, last, label_visibility="collapsed", width=140)
+    chosen = st.date_input(
+        label, start, first, last, format="YYYY-MM-DD", label_visibility="collapsed", width=140
+    )
     return (pd.Timestamp(chosen) - EPOCH).days if chosen else None
 
 
 def require_students(view: View) -> None:
     if view.names.empty:
-        st.info("Nobody is in both that class and that group.", icon=":material/filter_alt_off:")
+        st.info(
+            "Nobody is in both that class and that roster group.", icon=":material/filter_alt_off:"
+        )
         st.stop()
 
 
@@ -137,10 +141,10 @@ def _nothing_yet(promise: str) -> None:
             return
         with st.container(horizontal=True, horizontal_alignment="center"):
             if opened and opened.book.is_ready:
-                st.button("Work out the results", type="primary", on_click=fitting.update)
+                st.button("Get results", type="primary", on_click=fitting.update)
             elif opened and len(opened.book.answers):
                 if st.button("Tag questions with skills", type="primary"):
                     st.switch_page(screens.SKILLS)
             elif st.button("Add your first quiz", type="primary"):
                 st.switch_page(screens.ADD)
-            st.button("Look around a sample class", on_click=fitting.open_sample)
+            st.button("Open the sample class", on_click=fitting.open_sample)

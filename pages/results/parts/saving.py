@@ -23,13 +23,14 @@ def button(
     label: str, file: str, make: Callable[[], bytes] | bytes, saved_as: str = "", **look: Any
 ) -> None:
     stem = re.sub(r"\W+", "-", session.class_name()).strip("-")
+    look = {"key": f"download_{file}", "icon": ":material/download:"} | look
     st.download_button(
         label,
         make,
         saved_as or f"{stem}-{file}".lstrip("-"),
         _MEDIA_TYPES.get(file.rpartition(".")[-1], "application/octet-stream"),
         on_click="ignore",
-        **{"key": f"download_{file}", "icon": ":material/download:"} | look,
+        **look,
     )
 
 

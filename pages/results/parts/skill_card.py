@@ -56,6 +56,6 @@ def _story(view: View, record: SkillRecord, now: pd.Series, forecasting: bool) -
             f"(likely {text.chance(end['low'])} to {text.chance(end['high'])})."
         )
     elif record.curve.empty:
-        st.caption("A trend and a forecast need a second assessment of this skill.")
+        st.caption("A trend and a forecast need a second quiz on this skill.")
     elif forecasting:
         st.caption("No forecast: it can only start after the last result shown here.")
