@@ -10,6 +10,7 @@ import pandas as pd
 
 from mldcm_core import importers
 from mldcm_core.data.classroom import Classroom
+from mldcm_core.data.lessons import unreached
 from mldcm_core.data.problems import counted, quoted
 from mldcm_core.data.questions import LINKED
 from mldcm_core.data.settings import DEFAULTS, Settings
@@ -178,8 +179,7 @@ class Gradebook:
         days = days.dt.normalize() if self.when == "date" else days
         if self.lessons.empty or self.when not in self.lessons:
             return days
-        reached = days[days >= self.lessons[self.when].max()]
-        return reached[reached > reached.min()]
+        return unreached(days, self.lessons[self.when].max())
 
     def _hours(self) -> pd.DataFrame | None:
         if self.lessons.empty:

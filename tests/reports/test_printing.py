@@ -67,6 +67,10 @@ def test_a_title_that_is_the_classs_name_is_printed_once(view):
         assert page_texts(data)[0].count("Maths 7B") == 1
 
 
+def test_a_class_is_found_in_any_letter_case(view):
+    assert Material.of(view).only("class", " 7a").names.tolist() == ["Ana", "Cy"]
+
+
 def test_part_marks_are_counted_beside_the_score(view):
     ana, _, ben, _ = pages_of(View(with_part_marks(view.fit)))
     assert "1 of 4 right and 3 partly right" in ben and "4 of 4 right and" not in ana

@@ -8,6 +8,7 @@ import pandas as pd
 
 from mldcm_core.data.problems import quoted
 from mldcm_core.data.setting_words import summary
+from mldcm_core.data.text import folded
 from mldcm_core.errors import InputError, Problem
 from mldcm_core.reports.downloads import CURVES, Download
 from mldcm_core.reports.printing.typeset import Data, one_line
@@ -60,6 +61,9 @@ class Material:
         chosen = self.status[column] == value
         if column == "student" and not chosen.any():
             chosen = self.status["student"].isin(self._named(value))
+        elif not chosen.any():
+            alike = [each for each in self.status[column].unique() if folded(each) == folded(value)]
+            chosen = self.status[column].isin(alike[:1])
         if not chosen.any():
             known = sorted(filter(None, self.status[column].unique()), key=reading_order)
             remedy = f"Choose from {quoted(known)}." if known else "The roster names none."
@@ -69,7 +73,7 @@ class Material:
             self,
             names=self.names[self.names.index.isin(status["student"].unique())],
             status=status,
-            group=value if column == "group" else self.group,
+            group=status[column].iloc[0] if column == "group" else self.group,
             narrowed=self.narrowed or not chosen.all(),
         )
 
