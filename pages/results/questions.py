@@ -41,7 +41,10 @@ if picture.open:
         blocks.key_line(("diamond", "Without the skill"), ("dot", "With the skill"))
         figure = questions_chart(asked_on(view.fit, assessment))
         blocks.chart(figure, "questions", "Chance of a right answer with and without the skill")
-        st.caption("The wider the gap, the more a question says about its skill.")
+        st.caption(
+            "The wider the gap, the more a question says about its skill. One with part marks "
+            "says more than its gap shows, since these are chances of being wholly right."
+        )
 if listing.open:
     with listing:
         without, with_skill = shown_chances(table)

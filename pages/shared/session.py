@@ -11,7 +11,7 @@ from mldcm_core.errors import MldcmError
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.overrides import no_overrides
-from mldcm_core.store import overriding, runs
+from mldcm_core.store import overriding, renames, runs
 from mldcm_core.store.class_file import ChangedElsewhere, ClassFile, State
 from mldcm_core.store.database import StoreError
 from mldcm_core.store.gradebook import Gradebook
@@ -184,8 +184,15 @@ def is_sample() -> bool:
 
 
 def cuts() -> Cuts:
-    book = gradebook()
-    return book.cuts if book else Cuts()
+    """Under the names that the current results use."""
+    book, fit = gradebook(), current_fit()
+    return renames.cuts_for_fit(book, fit) if book and fit else Cuts()
+
+
+def sittings_of(snapshot: Snapshot) -> pd.DataFrame:
+    """Under the names that the current results use."""
+    book, fit, sittings = gradebook(), current_fit(), snapshot.sittings
+    return renames.sittings_for_fit(book, fit, sittings) if book and fit else sittings
 
 
 def overrides() -> pd.DataFrame:
@@ -195,8 +202,8 @@ def overrides() -> pd.DataFrame:
 
 
 def set_cuts(new: Cuts) -> None:
-    if new != cuts():
-        edit(lambda book: replace(book, cuts=new))
+    if (fit := current_fit()) and new != cuts():
+        edit(lambda book: renames.with_cuts(book, fit, new))
 
 
 def open_student(student: str, skill: str | None = None) -> None:

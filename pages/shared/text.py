@@ -2,9 +2,12 @@
 
 import re
 
+import pandas as pd
+
 from mldcm_core.data.problems import joined
 from mldcm_core.results.checks import Unavailable
 from mldcm_core.results.cuts import whole_percent
+from mldcm_core.results.student import score_words
 
 PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds addresses, :emoji: and arrows even in escaped text, unless they are interrupted.
@@ -36,6 +39,12 @@ def excuse(missing: Unavailable) -> str:
     if missing.failed:
         return f"This check could not be worked out. {reason} Your results are not affected."
     return reason
+
+
+def scores(table: pd.DataFrame, suffix: str = "") -> pd.Series:
+    """Each row's score in words, from the counts whose names end in `suffix`."""
+    counts = pd.DataFrame({n: table[n + suffix] for n in ("n_correct", "n_questions", "n_part")})
+    return pd.Series(map(score_words, counts.itertuples()), table.index, "str")
 
 
 def about(expected: float) -> str:

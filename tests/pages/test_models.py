@@ -12,6 +12,7 @@ from streamlit.testing.v1 import AppTest
 from mldcm_core.data.settings import MODELS, Settings
 from mldcm_core.inference import fitting, jobs
 from mldcm_core.reports.downloads import DOWNLOADS
+from mldcm_core.results.cuts import Cuts
 from mldcm_core.store import tagging
 from mldcm_core.store.gradebook import Gradebook
 from mldcm_core.store.shelf import Shelf
@@ -112,6 +113,17 @@ def test_growth_offers_no_comparison_that_the_roster_cannot_give(dashboard):
     sheets = [("bo", f"Q{n}", n, "Add", "01") for n in (1, 2)]
     app = visit(dashboard(fit_of(sheets)), "results/growth")
     assert app.tabs and not any("group" in tab.label.lower() for tab in app.tabs)
+
+
+def test_a_renamed_skill_keeps_its_cut_until_the_results_are_updated(dashboard):
+    fit = small_fit()
+    book = replace(Gradebook.of(fit.classroom, "Year 7"), cuts=Cuts(0.5, {"Halve": 0.05}))
+    app = visit(dashboard(fit, book), "data/skills")
+    next(box for box in app.multiselect if box.label.startswith("Rename")).select("Halve").run()
+    next(box for box in app.text_input if box.label == "New name").set_value("Halving").run()
+    click(app, "Rename")
+    assert app.session_state["desk"].open.book.cuts.by_skill == {"Halving": 0.05}
+    assert "With a cut of their own: Halve" in words(visit(app, "results/cut_points"))
 
 
 def test_options_are_compared_chosen_and_used(dashboard, monkeypatch):

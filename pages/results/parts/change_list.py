@@ -20,9 +20,7 @@ def show(view: View, changes: pd.DataFrame, if_none: str) -> None:
         "Skill": changes["skill"],
         "Was": changes["status_before"].str.capitalize(),
         "Now": changes["status"].str.capitalize(),
-        "Right answers": changes["n_correct"].astype(str)
-        + " of "
-        + changes["n_questions"].astype(str),
+        "Answers": text.scores(changes),
         text.CUT_CHANCE[view.cuts.rule].capitalize(): whole_percent(
             changes[view.cuts.column], changes["cut"]
         ),

@@ -11,7 +11,7 @@ from mldcm_core.results.view import View
 from mldcm_core.results.words import day
 from mldcm_core.store.snapshots import Snapshot
 from pages.results.parts import change_list
-from pages.shared import blocks, text
+from pages.shared import blocks, session, text
 
 ACTIONS = {
     overview.RETEACH: ("Reteach", "not-yet"),
@@ -25,7 +25,7 @@ ROWS_SHOWN = 5
 def skills_card(view: View) -> None:
     summary = overview.skill_summary(view.status)
     st.subheader(
-        _headline(summary["action"].value_counts()),
+        overview.headline(summary),
         anchor=False,
         help=f"Reteach when fewer than {overview.RETEACH_BELOW:.0%} of the students assessed have "
         f"mastered a skill. From {overview.ON_TRACK_FROM:.0%}, it is on track.",
@@ -57,7 +57,8 @@ def changes_card(view: View, snapshots: list[Snapshot]) -> None:
     def describe(place: int) -> str:
         taken = snapshots[place].taken.astimezone()
         assessments = counted(len(snapshots[place].assessments), "quiz")
-        return f"{day(pd.Timestamp(taken))}, {taken:%H:%M} ({assessments})"
+        doubt = "" if snapshots[place].converged else ", provisional"
+        return f"{day(pd.Timestamp(taken))}, {taken:%H:%M} ({assessments}{doubt})"
 
     title = f"What changed since {text.escape(describe(0))}"
     panel = st.expander(title, icon=":material/history:", key="since", on_change="rerun")
@@ -66,16 +67,10 @@ def changes_card(view: View, snapshots: list[Snapshot]) -> None:
             place = 0
             if len(snapshots) > 1:
                 place = st.selectbox("Compare with", range(len(snapshots)), format_func=describe)
-            changes = changed_since(view.fit, view.cuts, snapshots[place].sittings, view.selection)
+            changes = changed_since(
+                view.fit, view.cuts, session.sittings_of(snapshots[place]), view.selection
+            )
             change_list.show(view, changes, "No label has changed since then.")
-
-
-def _headline(actions: pd.Series) -> str:
-    if overview.RETEACH in actions:
-        return f"{counted(actions[overview.RETEACH], 'skill')} to reteach"
-    if overview.SMALL_GROUP in actions:
-        return f"{counted(actions[overview.SMALL_GROUP], 'skill')} to revisit in small groups"
-    return "On track so far" if overview.ON_TRACK in actions else "Nothing assessed yet"
 
 
 def _skill_row(row: pd.Series) -> str:

@@ -8,8 +8,6 @@ import pandas as pd
 import streamlit as st
 
 from mldcm_core.results.cuts import MASTERED, NOT_YET, whole_percent
-from mldcm_core.results.part_marks import part_marks
-from mldcm_core.results.records import latest
 from mldcm_core.results.view import View
 from mldcm_core.results.words import day
 from pages.results.parts import judgement
@@ -41,8 +39,6 @@ def _data(view: View) -> dict[str, Any]:
     sitting, sittings = pd.MultiIndex.from_arrays([status["assessment"], when]).factorize()
     kind = (status["status"] == NOT_YET) + 2 * (status["status"] == MASTERED)
     percent = whole_percent(status[view.cuts.column].fillna(0), status["cut"])
-    record = latest(view.fit, view.as_of)[view.selection.mask(view.fit)][first]
-    partly = part_marks(view.fit)["n_part"].reindex(record.ravel())
     return {
         "students": view.names.tolist(),
         "skills": skills,
@@ -55,7 +51,7 @@ def _data(view: View) -> dict[str, Any]:
         "percent": percent.astype(int).tolist(),
         "meaning": text.CUT_CHANCE[view.cuts.rule],
         "right": status["n_correct"].tolist(),
-        "partly": partly.fillna(0).astype(int).tolist(),
+        "partly": status["n_part"].tolist(),
         "asked": status["n_questions"].tolist(),
         "sitting": sitting.tolist(),
         "sittings": [f"{name}, {day(at)}" if pd.notna(at) else "" for name, at in sittings],

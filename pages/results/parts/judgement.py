@@ -9,6 +9,7 @@ import streamlit as st
 
 from mldcm_core.results.cuts import MASTERED, NOT_ASSESSED, NOT_YET
 from mldcm_core.results.overrides import to_review
+from mldcm_core.results.student import score_words
 from mldcm_core.results.view import View
 from mldcm_core.results.words import day
 from mldcm_core.store import overriding
@@ -111,8 +112,7 @@ def notice(view: View) -> None:
 def _review(view: View, doubted: pd.DataFrame) -> None:
     for place, now in doubted.head(MOST_TO_REVIEW).iterrows():
         with st.container(border=True, gap="xsmall"):
-            detail = f"{now['skill']}: {now['n_correct']} of {now['n_questions']} right on "
-            detail += str(now["assessment"])
+            detail = f"{now['skill']}: {score_words(now)} on {now['assessment']}"
             blocks.card_heading(view.names[now["student"]], blocks.label_chip(now), detail)
             remark(view, now)
             with st.container(horizontal=True):

@@ -158,8 +158,7 @@ def _slip_table(view: View, slips: pd.DataFrame, action: str) -> None:
 
 
 def _score(table: pd.DataFrame, suffix: str = "") -> pd.Series:
-    right, asked = (table[name + suffix].astype(str) for name in ("n_correct", "n_questions"))
-    return right + " of " + asked + " right on " + table["assessment" + suffix]
+    return text.scores(table, suffix) + " on " + table["assessment" + suffix]
 
 
 def _open_on_click(

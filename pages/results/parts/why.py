@@ -73,7 +73,11 @@ def _answers(answers: pd.DataFrame) -> None:
     blocks.table(columns, percent=tuple(chances))
     st.caption(
         "The further apart a question's two percentages are, the more its answer counts."
-        + (" Part marks count between wrong and right." if answers["partly_right"].any() else "")
+        + (
+            " They are chances of being wholly right; part marks count as evidence too."
+            if answers["partly_right"].any()
+            else ""
+        )
         + (
             " With several skills, they are for all and for none."
             if "Also needs" in columns
