@@ -9,6 +9,7 @@ import pandas as pd
 
 from mldcm_core.data.classroom import EPOCH, Classroom
 from mldcm_core.data.settings import DEFAULTS, Settings
+from mldcm_core.data.skill_map import calibrated_map
 from mldcm_core.errors import InputError, Problem
 from mldcm_core.importers import read
 from mldcm_core.importers.files import load
@@ -75,7 +76,7 @@ def score(
         calibration = calibration.calibration or b""
     file = calibration if isinstance(calibration, bytes) else load(Path(calibration))
     if not isinstance(answers, Classroom):
-        answers = read(answers, read_calibration(file).tags, **options)
+        answers = read(answers, calibrated_map(read_calibration(file).tags), **options)
     start = None if course_start is None else _time(course_start, answers.dated)
     return _wait(jobs.start_scoring(answers, file, course_start=start), progress)
 

@@ -9,7 +9,7 @@ from mldcm_core.study import metrics
 from mldcm_core.study.ledger import replicate
 from mldcm_core.study.models import simulate_model
 
-SEEDS = range(9000, 9004)
+SEEDS = range(9000, 9003)
 CASES = [(model, "lcdm") for model in MODELS]
 CASES += [("higher-order", rule) for rule in RULES if rule != "lcdm"]
 

@@ -45,7 +45,7 @@ def unpad(students: Students, layout: Layout, register: Register, course: Course
         mastery_bits=students.mastery_bits[:, layout.seats],
         terms=terms,
         knots=register.knots[:, :skills, layout.seats],
-        max_mc_error=float(students.chances.mc_error[layout.answered["cell"]].max(initial=0)),
+        max_mc_error=float(students.chances.mc_error[register.answered].max(initial=0)),
     )
 
 

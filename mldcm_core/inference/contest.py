@@ -29,7 +29,9 @@ def start_contest(
         for turn, model in enumerate(MODELS):
             chosen, own = replace(settings, model=model), partial(_in_turn, ask, turn)
             try:
-                outcomes[model] = fitting.fit(rest, chosen, seed, fitting.CALIBRATE_ON, own)
+                outcomes[model] = fitting.fit(
+                    rest, chosen, seed, fitting.CALIBRATE_ON, own, for_labels=False
+                )
             except (InputError, FitFailed) as error:
                 outcomes[model] = str(error)
                 errors.append(error)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mldcm_core.data.classroom import Classroom
 from mldcm_core.data.limits import MAX_CHAINED_SKILLS, SMALLEST_GROUP
-from mldcm_core.data.problems import quoted
+from mldcm_core.data.problems import Undecided, quoted
 from mldcm_core.data.scoring import MARKS, part_marks
 from mldcm_core.data.settings import Settings
 from mldcm_core.data.timeline import Timeline
@@ -198,7 +198,8 @@ def _groups(classroom: Classroom) -> list[str]:
     sizes = roster.loc[tested, "group"].value_counts()
     if len(groups := sorted(sizes.index[sizes >= SMALLEST_GROUP])) < 2:
         what = f"Comparing groups needs two or more that each have {SMALLEST_GROUP} students."
-        raise InputError([Problem(what, "Give the roster a group column, or fit without groups.")])
+        remedy = "Give the roster a group column, or fit without groups."
+        raise InputError([Undecided(what, remedy, option="group_by")])
     return groups
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from mldcm_core import __version__
 from mldcm_core.data.classroom import Classroom
+from mldcm_core.data.problems import counted, quoted
 from mldcm_core.data.scoring import part_marks
 from mldcm_core.data.settings import Settings
 from mldcm_core.inference import parameters, placement
@@ -23,17 +24,29 @@ CALIBRATE_ON = 5_000
 """With more students than this, the model is fitted to a sample and everyone is scored."""
 
 
-def fit(classroom: Classroom, settings: Settings, seed: int, calibrate_on: int, ask: Ask) -> Fit:
+def fit(
+    classroom: Classroom,
+    settings: Settings,
+    seed: int,
+    calibrate_on: int,
+    ask: Ask,
+    *,
+    for_labels: bool = True,
+) -> Fit:
+    """Unless it is `for_labels`, sampling does not wait for each student's chances to be precise."""
     started = time.perf_counter()
     coded = encode(classroom, settings)
     on_time = np.zeros(len(coded.students))
     sample = _sample(coded, calibrate_on, seed)
     layout = lay_out(sample)
-    task = FitTask(layout.design, register_of(layout, sample), coded.course.reporting, seed)
+    register = register_of(layout, sample)
+    if sample is not coded or not for_labels:
+        register = register._replace(answered=register.answered[:0])
+    task = FitTask(layout.design, register, coded.course.reporting, seed)
     fitted: Fitted = ask(task, 0.0, 0.98 if sample is coded else 0.6)
     calibration = _calibration(classroom, coded, fitted, seed)
     if sample is coded:
-        results = unpad(fitted.students, layout, task.register, coded.course)
+        results = unpad(fitted.students, layout, register, coded.course)
         method, notes = "full", []
     else:
         results = score_students(coded, calibration, on_time, ask, 0.6)
@@ -60,16 +73,18 @@ def score(classroom: Classroom, file: bytes, course_start: float | None, ask: As
     delays = placement.delays(classroom, coded, calibration, course_start)
     results = score_students(coded, calibration, delays, ask, 0.0)
     checks = replace(calibration.checks, max_mc_error=results.max_mc_error)
-    diagnostics = diagnose(calibration, checks, "scored", time.perf_counter() - started, [])
-    result = assemble(classroom, coded, results, calibration, diagnostics, delays)
-    if result.settings.partial_credit and part_marks(classroom.answers).any() and not course.marks:
-        note = "Part marks count as wrong, because the calibration's class had none."
-        result = replace(
-            result,
-            settings=replace(result.settings, partial_credit=False),
-            diagnostics=replace(diagnostics, warnings=(*diagnostics.warnings, note)),
+    notes, settings = [], course.settings
+    if settings.partial_credit and not course.marks and part_marks(classroom.answers).any():
+        notes.append("Part marks count as wrong, because the calibration's class had none.")
+        settings = replace(settings, partial_credit=False)
+    if course.groups and (outside := int((coded.group < 0).sum())):
+        notes.append(
+            f"The calibration allows for the groups {quoted(course.groups)}. It treats "
+            f"{counted(outside, 'student')} in none of them as of an average group."
         )
-    return result
+    diagnostics = diagnose(calibration, checks, "scored", time.perf_counter() - started, notes)
+    result = assemble(classroom, coded, results, calibration, diagnostics, delays)
+    return replace(result, settings=settings)
 
 
 def warm_task(classroom: Classroom, settings: Settings) -> WarmTask:
