@@ -28,6 +28,7 @@ from mldcm_core.inference.diagnostics import r_hat_and_ess
 from mldcm_core.inference.process import stop_worker
 from mldcm_core.study.classroom import simulate_classroom
 from mldcm_core.study.ledger import replicate
+from mldcm_core.study.models import simulate_model
 from mldcm_core.study.paper import simulate_paper
 
 WARMING_SEED, SEEDS = 8000, (8001, 8002, 8003, 8004, 8005)
@@ -35,11 +36,12 @@ EM_CAP = 90
 """Seconds after which the transition model's EM is stopped."""
 
 
-def command_line(simulation, folder, calibration=None):
+def command_line(simulation, folder, calibration=None, model="growth"):
     """`mldcm fit`, or `mldcm score` from a calibration, as a whole process."""
     answers, skills, *_ = simulation.write(folder)
     out = folder / ("scored" if calibration else "fitted")
-    how = ["score", "--calibration", calibration] if calibration else ["fit", "--skills", skills]
+    fit = ["fit", "--skills", skills, "--model", model]
+    how = ["score", "--calibration", calibration] if calibration else fit
     run = timed([sys.executable, "-m", "mldcm_core", *how, answers, "--out", out])
     summary = json.loads((out / "fit.json").read_text())
     table = pd.read_csv(out / "parameters.csv")
@@ -125,7 +127,9 @@ def python(students, folder):
         fit = lap("fit", api.fit, classroom)
         lap("score", api.score, classroom, fit)
         lap("classify", api.classify, fit)
+        lap("plan", api.plan, fit)
         lap("write", api.write, fit, folder / "out")
+        lap("report", api.report, fit, folder / "families.pdf")
     return {name: statistics.median(seconds[1:]) for name, seconds in laps.items()}
 
 
@@ -144,6 +148,12 @@ PARTS = {
     "click": lambda _: clicks.click_timings([WARMING_SEED, *SEEDS]),
     "year": partial(repeated, partial(simulate_classroom, 112, 24, 18), seeds=SEEDS[:3]),
     "added_quiz": added_quiz,
+    "transition": partial(
+        repeated,
+        partial(simulate_model, "transition", 300, 5, skills=4),
+        seeds=SEEDS[:3],
+        model="transition",
+    ),
     "district": lambda folder: command_line(simulate_paper(5_000, 5, SEEDS[0]), folder),
     "state": lambda folder: command_line(simulate_paper(50_000, 5, SEEDS[0]), folder),
     "score_class": score_class,

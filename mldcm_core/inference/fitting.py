@@ -33,7 +33,7 @@ def fit(
     *,
     for_labels: bool = True,
 ) -> Fit:
-    """Unless it is `for_labels`, sampling does not wait for each student's chances to be precise."""
+    """Unless it is `for_labels`, sampling does not wait for students' chances to be precise."""
     started = time.perf_counter()
     coded = encode(classroom, settings)
     on_time = np.zeros(len(coded.students))

@@ -11,7 +11,7 @@ from mldcm_core.model.design import Design, Histories, Tiles
 
 _STANDSTILL = 0.1
 """The time that passes between two days' sittings when a skill's clock stands still, as for a
-retake of its only assessment, or with no hours taught. With none, no answers could show a change."""
+retake of its only assessment, or with no hours taught. With none, nothing could change."""
 
 
 def with_histories(tiles: Tiles, cells: pd.DataFrame, pages: int, course: Course) -> Tiles:

@@ -129,7 +129,7 @@ def test_a_renamed_skill_keeps_its_cut_until_the_results_are_updated(dashboard):
 def test_options_are_compared_chosen_and_used(dashboard, monkeypatch):
     fit = grouped({"Risers": 40, "Behind": 40, "Few": 9}, modelled=False)
 
-    def fit_class(classroom, settings, *_):
+    def fit_class(classroom, settings, *_, **__):
         right = 0.8 if settings.model == "transition" else 0.6
         return replace(predicting(fit, right), settings=settings)
 

@@ -73,7 +73,7 @@ def test_a_model_that_failed_or_did_not_settle_cannot_win(fit):
 def test_a_contest_keeps_the_other_settings_and_shows_no_model_the_hidden_scores(fit, monkeypatch):
     asked = []
 
-    def fit_class(classroom, settings, *_):
+    def fit_class(classroom, settings, *_, **__):
         asked.append((settings, classroom.answers["score"].isna().sum()))
         if settings.model == "transition" or settings.groups:
             raise InputError([Problem("Too many skills.", "Use fewer.")])
