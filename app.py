@@ -47,14 +47,13 @@ def main() -> None:
     options = page("data/options", "Advanced options", "settings")
     sections = {"Your data": data, "Results": results, "Check and adjust": [*checks, options]}
     current = st.navigation(sections, expanded=True)
-    on_data_page = current in (*data, options)
 
     access.require_sign_in()
     with session.page_view():
-        fitting.follow(on_data_page)
+        fitting.follow()
         with st.container():
             shell.news()
-            fitting.status(on_data_page)
+            fitting.status(on_data_page=current in (*data, options))
         shell.sidebar()
         fitting.warm_up()
         current.run()

@@ -15,21 +15,27 @@ from pages.shared import screens, session
 _REFRESH_SECONDS = 0.4
 
 
-def update(then: str | None = None) -> None:
-    """Start working out the open class's results, and go to the page `then` when they come."""
+def update() -> None:
+    """Start working out the open class's results."""
     here = session.desk()
     if (opened := here.open) is None:
         return
     try:
         opened.run = runs.start(opened.file, opened.state, opened.book)
-        opened.after_run = then
     except MldcmError as error:
         here.error = error
 
 
 def start() -> None:
-    """Update the open class's results, and show them when they come."""
-    update(then=screens.CLASS)
+    """Update the open class's results, and wait for them on the Class page.
+
+    Going there once they came could leave the screen blank: a refresh of the progress bar that is
+    still on its way takes Streamlit back to the page that sent it.
+    """
+    update()
+    here = session.desk()
+    if here.open and here.open.run:
+        here.destination = screens.CLASS
 
 
 def change_and_update(change: Callable[[Gradebook], Gradebook], done: str) -> None:
@@ -79,7 +85,7 @@ def warm_up_for(book: Gradebook) -> None:
         runs.prepare(book)
 
 
-def follow(on_data_page: bool) -> None:
+def follow() -> None:
     """Pick up a fit that another tab started, and announce one that has ended."""
     here = session.desk()
     if (opened := here.open) is None:
@@ -95,8 +101,7 @@ def follow(on_data_page: bool) -> None:
         here.error = MldcmError(f"{run.error}\n{kept}")
     else:
         here.notice = "Results are ready."
-        here.destination = opened.after_run if on_data_page else None
-    opened.run = opened.after_run = None
+    opened.run = None
 
 
 def status(on_data_page: bool) -> None:

@@ -29,7 +29,6 @@ class OpenClass:
     earlier: list[Snapshot] = field(default_factory=list)
     results_seen: tuple[int | None, int] | None = None
     run: runs.Run | None = None
-    after_run: str | None = None
     overtaken: bool = False
     """The page that the user just acted on showed the class before another tab changed it."""
     undo: tuple[Gradebook, str] | None = None

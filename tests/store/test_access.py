@@ -44,7 +44,7 @@ def configure():
 )
 def test_any_sign_of_sharing_hides_the_saved_classes(sharing, tmp_path, monkeypatch, configure):
     monkeypatch.setenv("MLDCM_HOME", str(tmp_path))
-    monkeypatch.setattr(jobs, "warm_up", lambda classroom: None)
+    monkeypatch.setattr(jobs, "warm_up", lambda *_: None)
     Shelf(private_folder("classes")).create(Gradebook("Alder"))
     for name, value in (LOCAL | sharing).items():
         configure(name, value)
