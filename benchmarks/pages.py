@@ -15,7 +15,7 @@ from mldcm_core.api import fit as fit_class
 from mldcm_core.reports.downloads import DOWNLOADS
 from mldcm_core.results.fit import Fit
 from mldcm_core.study.classroom import simulate_classroom
-from tests.browser.driving import go_to, settle
+from tests.browser.driving import download, go_to, settle
 
 REPEATS = 3
 # The clock runs in the browser, from the user's click or key to the last change on the page.
@@ -46,14 +46,13 @@ def page_timings(fit: Fit) -> dict[str, float]:
             laps.setdefault("Cut change", []).append(_lap(page))
         go_to(page, "Print and export")
         page.get_by_text("More files").click()
+        page.wait_for_timeout(1000)  # The page moves while the panel opens.
         for file in (
             "results.xlsx",
-            *(download.file for download in DOWNLOADS if not download.optional),
+            *(table.file for table in DOWNLOADS if not table.optional),
         ):
             began = time.perf_counter()
-            with page.expect_download() as arriving:
-                page.locator(f".st-key-download_{file.replace('.', '-')} button").first.click()
-            arriving.value.path()
+            download(page, file=file)
             laps[f"Download {file}"] = [time.perf_counter() - began]
     del laps[f"{PAGES[0]} page, first visit"]
     return {name: statistics.median(seconds) for name, seconds in laps.items()}
