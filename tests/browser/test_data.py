@@ -63,12 +63,20 @@ def test_a_cancelled_or_killed_fit_leaves_the_last_results(server, page, sample_
     click(page, "Remove this quiz")
     go_to(page, "Class")
 
-    page.get_by_role("button", name="Update results").click()
+    def start_and_hold():
+        """Or on a busy machine the fit could end before it is interrupted."""
+        page.get_by_role("button", name="Update results").click()
+        while not (workers := server.workers):
+            page.wait_for_timeout(20)
+        for worker in workers:
+            worker.suspend()
+        expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+
+    start_and_hold()
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("Cancelled. Your last results are still here.")).to_be_visible()
 
-    page.get_by_role("button", name="Update results").click()
-    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    start_and_hold()
     for worker in server.workers:
         worker.kill()
     expect(page.get_by_test_id("stAlertContentError")).to_contain_text(
