@@ -1,6 +1,7 @@
 """Whole fits under the other structural models and the options."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -114,3 +115,10 @@ def test_scoring_says_when_its_calibration_cannot_use_part_marks(small, small_fi
     )
     assert not scored.settings.partial_credit
     assert "Part marks count as wrong" in scored.diagnostics.warnings[-1]
+
+
+def test_a_format_2_calibration_still_scores(small, model_fits):
+    """Made from `small` with the transition model, and thinned to 128 draws."""
+    fit = api.score(small.classroom, Path(__file__).with_name("format-2.mldcm"))
+    assert fit.settings == api.Settings("transition")
+    assert differences(fit.sittings, model_fits["transition"].sittings).mean() <= 0.01
