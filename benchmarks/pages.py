@@ -46,11 +46,11 @@ def page_timings(fit: Fit) -> dict[str, float]:
             laps.setdefault("Cut change", []).append(_lap(page))
         go_to(page, "Print and export")
         page.get_by_text("More files").click()
-        page.wait_for_timeout(1000)  # The page moves while the panel opens.
         for file in (
             "results.xlsx",
             *(table.file for table in DOWNLOADS if not table.optional),
         ):
+            page.wait_for_timeout(300)  # Chromium drops downloads beyond ten a second.
             began = time.perf_counter()
             download(page, file=file)
             laps[f"Download {file}"] = [time.perf_counter() - began]
