@@ -13,7 +13,7 @@ from mldcm_core.inference.coding import Coded
 from mldcm_core.inference.course import Course
 from mldcm_core.inference.layout import Layout
 from mldcm_core.inference.messages import Checks, Register, Students
-from mldcm_core.results.curves import Curves
+from mldcm_core.results.curves import Curves, logistic
 from mldcm_core.results.fit import Diagnostics, Fit
 
 
@@ -111,20 +111,16 @@ def _chances(calibration: Calibration, classroom: Classroom) -> pd.DataFrame:
     course, shared = calibration.course, calibration.shared
     question, pattern = np.nonzero(course.entries >= 0)
     logits = shared.logits[:, course.entries[question, pattern]]
-    mean, _, low, high = parameters.describe_draws(_logistic(logits.T.astype(float))).T
+    mean, _, low, high = parameters.describe_draws(logistic(logits.T.astype(float))).T
     names = pd.Index(course.questions)[question]
     table = pd.DataFrame({"question": names, "pattern": pattern, "p_right": mean})
     table = table.assign(low=low, high=high)
-    at_least = _logistic(
+    at_least = logistic(
         logits[:, None] + shared.widths.cumsum(axis=1)[..., course.places[question]]
     )
     for mark, chance in enumerate(np.diff(at_least.mean(axis=0), axis=0, prepend=mean[None]), 1):
         table[f"p_mark{mark}"] = chance
     return table[names.isin(classroom.tags["question"])].reset_index(drop=True)
-
-
-def _logistic(logits: NDArray[np.floating]) -> NDArray[np.floating]:
-    return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
 def _correlations(calibration: Calibration, classroom: Classroom) -> pd.DataFrame:

@@ -49,8 +49,7 @@ def heights(
     first, second = terms[:2, skill, student].astype(np.float32)
     elapsed = np.asarray(time, np.float32)
     if not len(knots):
-        # The logistic function, in the form that cannot overflow.
-        return 0.5 + 0.5 * np.tanh(0.5 * (first + second * elapsed[..., None]))
+        return logistic(first + second * elapsed[..., None])
     passed = sum(own <= elapsed for own in knots[:, skill, student])
     before, after = np.maximum(passed - 1, 0), np.minimum(passed, len(knots) - 1)
     since = np.maximum(elapsed - knots[before, skill, student], 0)
@@ -59,3 +58,8 @@ def heights(
     between = start + (end - start) * (since / np.where(gap > 0, gap, 1))[..., None]
     beyond = np.where(passed == len(knots), since, 0)[..., None]
     return between - (first - between) * np.expm1(-second * beyond)
+
+
+def logistic(logits: NDArray) -> NDArray:
+    """In the form that cannot overflow. SciPy's would slow the start of every command."""
+    return 0.5 + 0.5 * np.tanh(0.5 * logits)
