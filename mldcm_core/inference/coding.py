@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mldcm_core.data.classroom import Classroom
+from mldcm_core.data.repeats import earlier_answers
 from mldcm_core.data.scoring import part_marks
 from mldcm_core.data.settings import DEFAULTS, Settings
 from mldcm_core.inference.course import Course, course_of
@@ -49,7 +50,7 @@ def encode(classroom: Classroom, basis: Course | Settings = DEFAULTS) -> Coded:
         question=_codes(answers["question"], pd.Index(course.questions)),
         mark=part_marks(answers) if course.marks else np.int8(0),
     )
-    rows["case"] = _earlier(rows) * (1 + course.marks) if course.remembers else np.int8(0)
+    rows["case"] = earlier_answers(rows) * (1 + course.marks) if course.remembers else np.int8(0)
     occasions = occasions[["time"]].assign(
         skill=_codes(occasions["skill"], pd.Index(course.skills)),
         assessment=_codes(occasions["assessment"], assessments),
@@ -58,13 +59,6 @@ def encode(classroom: Classroom, basis: Course | Settings = DEFAULTS) -> Coded:
     groups = classroom.roster.set_index("student")["group"].reindex(students)
     group = pd.Index(course.groups, dtype="str").get_indexer(groups)
     return Coded(course, rows, occasions, students, assessments, group)
-
-
-def _earlier(rows: pd.DataFrame) -> pd.Series:
-    """The student's last answer to the same question: 0 for none, 1 for wrong, 2 for right."""
-    rows = rows.sort_values(["time", "assessment", "attempt"])
-    own = [rows["student"], rows["question"]]
-    return (1 + rows["correct"].groupby(own).ffill().groupby(own).shift()).fillna(0).astype(np.int8)
 
 
 def _codes(values: pd.Series, names: pd.Index) -> NDArray[np.int32]:

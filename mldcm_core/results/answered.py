@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mldcm_core.data.repeats import earlier_answers
 from mldcm_core.data.scoring import part_marks
+from mldcm_core.results.curves import logistic
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.records import positions
 
@@ -19,7 +21,9 @@ class Answered:
     assessment: NDArray[np.intp]
     correct: NDArray[np.intp]
     outcome: NDArray[np.intp]
-    """These five have one entry per answer. `row` is the student's, in the roster."""
+    shift: NDArray[np.float64]
+    """These six have one entry per answer. `row` is the student's, in the roster. `shift` is what
+    their earlier answer to the question adds to its log-odds, in a model that allows for that."""
     tagged: NDArray[np.bool_]
     """`[question, skill]`"""
     p_right: NDArray[np.float64]
@@ -59,11 +63,25 @@ def answered(fit: Fit) -> Answered:
         assessment[kept],
         correct[kept],
         outcome[kept],
+        _shifts(fit, answers)[kept],
         tagged,
         p_right,
         width,
         p_outcome,
     )
+
+
+def shifted(chance: NDArray, shift: NDArray) -> NDArray:
+    """With `shift` added to its log-odds."""
+    moved = chance * logistic(shift)
+    return moved / (moved + (1 - chance) * logistic(-shift))
+
+
+def _shifts(fit: Fit, answers: pd.DataFrame) -> NDArray[np.float64]:
+    means = fit.parameters.set_index("name")["mean"]
+    if "after_wrong" not in means:
+        return np.zeros(len(answers))
+    return np.array([0, means["after_wrong"], means["after_right"]])[earlier_answers(answers)]
 
 
 def nearest_occasions(fit: Fit) -> NDArray[np.intp]:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mldcm_core.results.answered import answered, nearest_occasions
+from mldcm_core.results.answered import answered, nearest_occasions, shifted
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.memo import per_fit
 
@@ -44,7 +44,7 @@ def evidence(fit: Fit) -> Evidence:
     questions, tagged, p_right = seen.questions, seen.tagged, seen.p_right
     stride = max(1, len(seen.row) // max(MOST_ANSWERS, ANSWERS_A_QUESTION * len(questions)))
     kept = seen.row % stride == 0
-    question, row = seen.question[kept], seen.row[kept]
+    question, row, shift = seen.question[kept], seen.row[kept], seen.shift[kept]
     assessment, correct, outcome = seen.assessment[kept], seen.correct[kept], seen.outcome[kept]
 
     words = min(fit.mastery_bits.shape[-1], MOST_DRAWS // 8) // 8
@@ -54,9 +54,9 @@ def evidence(fit: Fit) -> Evidence:
     for some in pd.DataFrame({"a": assessment, "s": sizes}).groupby(["a", "s"]).indices.values():
         draws = bits[nearest[assessment[some]], row[some, None]]
         asked = question[some]
-        own[some], skills[some] = without_own_answer(
-            draws, tagged[asked], p_right[asked], seen.p_outcome[asked, outcome[some]]
-        )
+        at_least = shifted(seen.p_outcome[asked].cumsum(axis=1), shift[some, None, None])
+        p_given = np.diff(at_least, axis=1, prepend=0)[np.arange(len(some)), outcome[some]]
+        own[some], skills[some] = without_own_answer(draws, tagged[asked], p_right[asked], p_given)
     untested = ~np.isin(classroom.skills, fit.occasions["skill"].unique())
     skills[:, untested] = own[:, None]
     return Evidence(questions, question, assessment, correct, outcome, own, skills, tagged)

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mldcm_core.results.answered import Answered, answered, nearest_occasions
+from mldcm_core.results.answered import Answered, answered, nearest_occasions, shifted
 from mldcm_core.results.checks import CannotCheck
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.memo import per_fit
@@ -77,6 +77,10 @@ def _sheets(fit: Fit) -> list[Sheet]:
         pattern = _patterns(np.unpackbits(bits, axis=-1), tagged[:, tested])
         chances = _drawn_chances(seen, questions, len(pattern), rng)
         chance = np.take_along_axis(chances, pattern, axis=1)
+        if seen.shift[mine].any():
+            shift = np.zeros(asked.shape, np.float32)
+            shift[student, question] = seen.shift[mine]
+            chance = shifted(chance, shift)
         replayed = (rng.random(chance.shape, np.float32) < chance) & asked
         thinned = len(mine) < len(some)
         sheets.append(Sheet(name, names.to_numpy(), thinned, asked, right, pattern, replayed))

@@ -168,3 +168,14 @@ def test_the_verdict_follows_the_hidden_answers_alone():
     row = against(np.where(truth == 1, given, 1 - given)).loc[PERCENT]
     error = 0.01 * np.sqrt(len(set(student[hidden]))) / hidden.sum()
     assert row["standard_error"] == pytest.approx(error / row["log_loss"], rel=0.02)
+
+
+def test_replays_allow_for_earlier_answers_where_the_model_does():
+    fit = fit_of_marks(drawn_marks(200))
+    answers = fit.classroom.answers
+    asked_again = answers.assign(question=answers["question"].str.replace("Q2", "Q1"))
+    fit = replace(fit, classroom=replace(fit.classroom, answers=asked_again))
+    memory = pd.DataFrame({"name": ["after_wrong", "after_right"], "mean": [-20.0, 20.0]})
+    first, second = replays.sheets_of(replace(fit, parameters=memory), 1)
+    assert (second.replayed == first.right).all()
+    assert (first.replayed != first.right).any()
