@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from mldcm_core.data.classroom import EPOCH, Classroom
+from mldcm_core.data.setting_words import forgetting_is_a_choice
 from mldcm_core.data.settings import DEFAULTS, Settings
 from mldcm_core.data.skill_map import calibrated_map
 from mldcm_core.errors import InputError, Problem
@@ -54,6 +55,9 @@ def fit(
     if calibrate_on < 2:
         what = f"A sample of {calibrate_on} is too small to calibrate on."
         raise InputError([Problem(what, f"The usual size is {CALIBRATE_ON:,}.")])
+    if not (settings.forgetting or forgetting_is_a_choice(settings)):
+        what = f"The {settings.model} model cannot rule out forgetting."
+        raise InputError([Problem(what, "Choose the transition model, or allow forgetting.")])
     job = jobs.start_fit(classroom, _seed(seed), settings=settings, calibrate_on=calibrate_on)
     return _wait(job, progress)
 

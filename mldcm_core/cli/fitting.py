@@ -11,7 +11,6 @@ from mldcm_core.cli.arguments import Commands, add_command, folder, whole_number
 from mldcm_core.cli.modelling import add_model_options, progress_bar, settings_of
 from mldcm_core.cli.reading import add_reading_options, read_classroom
 from mldcm_core.data.settings import DEFAULTS, MODELS
-from mldcm_core.errors import InputError, Problem
 from mldcm_core.inference.process import start_worker
 
 if TYPE_CHECKING:
@@ -66,12 +65,8 @@ def _add_output_options(parser: argparse.ArgumentParser) -> None:
 def _fit(args: argparse.Namespace) -> None:
     start_worker()
     from mldcm_core import api
-    from mldcm_core.data.setting_words import forgetting_is_a_choice
 
     settings = settings_of(args)
-    if not (settings.forgetting or forgetting_is_a_choice(settings)):
-        what = f"The {settings.model} model cannot rule out forgetting."
-        raise InputError([Problem(what, "Add --model transition, or leave out --no-forgetting.")])
     size = args.calibrate_on or api.CALIBRATE_ON
     work = partial(api.fit, seed=args.seed, settings=settings, calibrate_on=size)
     _run(args, read_classroom(args, args.skills), work)
