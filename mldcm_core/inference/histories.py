@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from mldcm_core.inference.buckets import bucket
 from mldcm_core.inference.course import Course, connected
 from mldcm_core.inference.tiling import skills_in
-from mldcm_core.model.design import Design, Histories, Tiles
+from mldcm_core.model.design import Design, Histories, Tiles, lengthened
 
 _STANDSTILL = 0.1
 """The time that passes between two days' sittings when a skill's clock stands still, as for a
@@ -68,8 +68,3 @@ def knots_of(design: Design) -> NDArray[np.float32]:
     for histories in groups:
         knots[:, histories.skill] = lengthened(histories.time, steps)
     return knots
-
-
-def lengthened(values: NDArray, length: int) -> NDArray:
-    """With the last row repeated."""
-    return values[np.minimum(np.arange(length), len(values) - 1)]

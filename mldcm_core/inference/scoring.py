@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from mldcm_core.inference.assembly import StudentResults, unpad
 from mldcm_core.inference.calibration import Calibration
 from mldcm_core.inference.coding import Coded
-from mldcm_core.inference.histories import lengthened
 from mldcm_core.inference.layout import lay_out, register_of
 from mldcm_core.inference.messages import Ask, ScoreTask, draws_to_keep
+from mldcm_core.model.design import lengthened
 
 _SCORED_AT_ONCE = 1_024
 _MOST_ALIKE = 0.05

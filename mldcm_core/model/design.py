@@ -118,3 +118,8 @@ class Answering(NamedTuple):
 def profiles(skills: int) -> Int[ndarray, "profile linked"]:
     """Every pattern of mastery; bit j of the row's number is skill j."""
     return (np.arange(2**skills)[:, None] >> np.arange(skills)) & 1
+
+
+def lengthened(steps: Any, length: int) -> Any:
+    """A NumPy or JAX array, with its last step repeated."""
+    return steps[np.minimum(np.arange(length), len(steps) - 1)]

@@ -11,7 +11,7 @@ from jax import Array
 from jaxtyping import Float, Int
 
 from mldcm_core.model import forward
-from mldcm_core.model.design import Histories, Tiles, profiles
+from mldcm_core.model.design import Histories, Tiles, lengthened, profiles
 from mldcm_core.model.forward import BySkill
 from mldcm_core.model.measurement import Evidence
 from mldcm_core.model.structure import Chances, Effects, Posterior
@@ -41,8 +41,7 @@ def posterior(
     for seen, tiles, own in zip(evidence, groups, jax.random.split(key, len(groups)), strict=True):
         one, mastery = _smooth(seen, effects, tiles, own)
         found.append(one)
-        padded = mastery[np.minimum(np.arange(steps), len(mastery) - 1)]
-        heights = heights.at[:, _histories(tiles).skill.T].set(padded)
+        heights = heights.at[:, _histories(tiles).skill.T].set(lengthened(mastery, steps))
     rate = learning + forgetting
     return found, jnp.concatenate([learning / rate, rate.clip(max=_AT_ONCE), *heights])
 
