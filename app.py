@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
 
 from pages.shared import access, fitting, screens, session, shell
@@ -58,6 +59,9 @@ def main() -> None:
         fitting.warm_up()
         current.run()
 
+
+# No limit, or an upload of over 1 MB would pass through a temporary file.
+MultiPartParser.spool_max_size = 0
 
 # Run as a plain script beside a pages/ folder, the first direct link would be "Page not found".
 app = st.App(main, middleware=[Middleware(access.PrivateDownloads)])
