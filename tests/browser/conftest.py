@@ -78,7 +78,7 @@ class Server:
 
     def keep(self, fit, name="Year 7"):
         """Save the fit's class, with the fit as its current results."""
-        file = self.shelf.create(Gradebook.of(fit.classroom, name))
+        file = self.shelf.create(Gradebook.of(fit.classroom, name, settings=fit.settings))
         file.save_fit(fit, file.state())
         return file
 
