@@ -61,7 +61,9 @@ class Classroom:
         counted = self.answers[["student", "assessment", "time", "question", "correct"]]
         if (marks := part_marks(self.answers)).any():
             counted = counted.assign(mark=marks)
-        for table in (counted, self.tags, *([] if self.lessons is None else [self.lessons])):
+        grouped = self.roster.loc[self.roster["group"] != "", ["student", "group"]]
+        lessons = [] if self.lessons is None else [self.lessons]
+        for table in (counted, self.tags, grouped, *lessons):
             rows = pd.util.hash_pandas_object(table, index=False)
             digest.update(rows.sort_values().to_numpy().tobytes())
         return digest.hexdigest()

@@ -78,6 +78,12 @@ def test_an_easy_question_and_a_student_with_no_answers_are_fine():
     assert classroom.skills == ["add"]
 
 
+def test_the_fingerprint_follows_groups_but_not_names():
+    rosters = [None, "student,name\na,Ada", "student,group\na,Blue", "student,group\na,Red"]
+    prints = [build(["a,quiz,2026-10-05,Q1,1"], roster=roster).fingerprint for roster in rosters]
+    assert prints[0] == prints[1] and len(set(prints)) == 3
+
+
 def test_both_forms_of_the_map_agree_and_a_question_on_two_skills_counts_once():
     rows = ["a,quiz,2026-10-05,Q1,1", "a,quiz,2026-10-05,Q2,0"]
     grid = build(rows, "Question,Text,add,take\nq1,What is it?,x,\nQ2,And this?,1,1.0\nTotal,,2,1")
