@@ -108,13 +108,19 @@ def _listed(table: Table, group_by: str | None) -> pd.DataFrame | None:
 
 def _headerless(sheet: Sheet, group_by: str | None) -> pd.DataFrame | None:
     """Pasted names, perhaps with an ID. A comma in "Lee, Sam" has cut the name in two."""
-    cells = [column.astype("str").str.strip() for _, column in sheet.cells.items()]
-    cells = [column for column in cells if (column != "").any()]
+    grid = sheet.cells.astype("str").map(str.strip)
+    filled = (grid != "").any(axis=1).tolist()
+    # A line that stands apart, over names that do not, is a title.
+    titled = filled[:4] == [True, False, True, True]
+    cells = [column for _, column in grid.iloc[int(titled) :].items() if (column != "").any()]
     ids = [column for column in cells if column[column != ""].str.contains(r"\d|@").all()]
     names = [column for column in cells if not column.str.contains(r"\d|@").any()]
     if len(cells) == 1:
         ids, names = (ids, []) if ids else ([], cells)
     if len(ids) > 1 or len(names) > 2 or len(ids) + len(names) < len(cells) or not cells:
+        return None
+    # Beside whole names, a second column of words is something else, such as the group.
+    if len(names) == 2 and names[0][names[0] != ""].str.contains(" ").mean() > 0.75:
         return None
     columns = {"student": ids[0]} if ids else {}
     if names:

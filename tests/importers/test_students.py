@@ -119,6 +119,7 @@ def test_namesakes_in_different_classes_are_not_merged_unasked():
     ("text", "students"),
     [
         ("Ada Roy\nSam Lee\n\nSam Lee\n", ["Ada Roy", "Sam Lee (1)", "Sam Lee (2)"]),
+        ("Maths 7B\n\nAda Roy\nSam Lee", ["Ada Roy", "Sam Lee"]),
         ("Roy, Ada\nLee, Sam", ["Roy, Ada", "Lee, Sam"]),
         ("007\tAda Roy\n012\tSam Lee", ["007", "012"]),
         ("Year 7\nName;Class\nSam Lee;7B\nSam Lee;7C", ["Sam Lee (7B)", "Sam Lee (7C)"]),
@@ -126,6 +127,11 @@ def test_namesakes_in_different_classes_are_not_merged_unasked():
 )
 def test_pasted_rosters(text, students):
     assert read_roster({"Pasted": text.encode()})["student"].tolist() == students
+
+
+def test_a_second_column_is_not_made_part_of_a_whole_name():
+    with pytest.raises(InputError, match="Put a header"):
+        read_roster({"Pasted": b"Ada Roy,Blue\nSam Lee,Red"})
 
 
 def test_roster_keeps_nothing_else():
