@@ -12,6 +12,7 @@ _HOW = {
     "max_score": "Use --max 2 for all, --max QUESTION=2 for each, or --max highest.",
     "key": "Use --key B,A,D in the questions' order, or --key FILE with item and key columns.",
     "columns": 'Use --column ROLE=HEADER, such as --column "student=Pupil code".',
+    "students_in": "Use --students-in columns for across the top, or --students-in rows.",
     "true_false": "Use --true-false marks or --true-false answers.",
     "blanks": "Use --blanks wrong or --blanks unobserved.",
     "out_of_range": "Correct them, or use --out-of-range count or --out-of-range unobserved.",

@@ -81,6 +81,11 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
         help="which column is the student, name, email, class, assessment, date, item, score or "
         "max_score, or one of the questions",
     )
+    add(
+        "--students-in",
+        choices=["rows", "columns"],
+        help="whether each student has a row or a column, where a table could be either way up",
+    )
     add("--true-false", choices=["marks", "answers"], help="what true/false or yes/no cells are")
     add(
         "--blanks",

@@ -4,6 +4,7 @@ from mldcm_core.importers.advice import Advice, advise, suggest_links
 from mldcm_core.importers.classes import assemble, read
 from mldcm_core.importers.examples import Template, templates
 from mldcm_core.importers.files import FILE_TYPES
+from mldcm_core.importers.labels import Known
 from mldcm_core.importers.matching import Match, apply_matches, match_students
 from mldcm_core.importers.options import Options, Query
 from mldcm_core.importers.reading import Reading, read_file
@@ -13,6 +14,7 @@ from mldcm_core.importers.skill_maps import apply_skill_map, read_key, read_skil
 __all__ = [
     "FILE_TYPES",
     "Advice",
+    "Known",
     "Match",
     "Options",
     "Query",

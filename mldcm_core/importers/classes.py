@@ -17,6 +17,7 @@ from mldcm_core.importers import rosters
 from mldcm_core.importers.enrolling import enrol
 from mldcm_core.importers.files import load
 from mldcm_core.importers.hours import hours_table
+from mldcm_core.importers.labels import Known
 from mldcm_core.importers.options import Options
 from mldcm_core.importers.skill_maps import skill_map_table
 from mldcm_core.importers.sources import Source, read_sources
@@ -78,10 +79,11 @@ def read(
         )
     findings = Findings()
     sources = [answers] if isinstance(answers, str | PathLike | pd.DataFrame) else list(answers)
-    readings = read_sources(sources, Options(**options), findings)
     skill_map = findings.attempt(_table, skills, skill_map_table)
     lessons = None if hours is None else findings.attempt(_table, hours, hours_table)
     listed = None if roster is None else findings.attempt(_roster, roster, classes, group_by)
+    tags = None if skill_map is None else skill_rows(skill_map, Findings())
+    readings = read_sources(sources, Options(**options), Known(listed, tags), findings)
     tables, everyone = enrol(readings, listed, same or {}, near_matches, findings)
     if not tables or skill_map is None:
         if skill_map is not None:

@@ -16,6 +16,7 @@ from mldcm_core.importers.delimited import read_delimited
 from mldcm_core.importers.refusals import SAVE_AGAIN, check_extent, check_size, refuse
 
 FILE_TYPES = ("csv", "tsv", "txt", "xlsx", "xls", "ods", "zip")
+TURNED = " (columns counted as rows)"
 
 _MAX_SHEET_CELLS = 20_000_000
 
@@ -30,10 +31,13 @@ class Sheet:
     cells: pd.DataFrame
     alone: bool = True
     """Whether its file has no other sheet with anything on it."""
+    turned: bool = False
+    """Whether its columns are read as rows."""
 
     @property
     def place(self) -> str:
-        return self.file if self.alone else f'{self.file}, sheet "{self.title}"'
+        place = self.file if self.alone else f'{self.file}, sheet "{self.title}"'
+        return place + TURNED * self.turned
 
 
 def load(path: Path) -> bytes:

@@ -91,7 +91,7 @@ def _namesakes(answers: pd.DataFrame, kind: Extract, interview: Interview) -> No
         if (rows := answers["student"].isin(twins).to_numpy()).any():
             _keep_name(answers, rows)
             _relabel_rows(answers, rows, ["student", "class"], "{0} ({1})")
-    if kind.one_row_each:
+    if kind.one_row_each and not interview.awaits("several_days"):
         _ask_about_repeats(answers, named, interview)
 
 

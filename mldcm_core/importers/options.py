@@ -8,10 +8,12 @@ from typing import Any, Literal
 from mldcm_core.data.problems import Findings, quoted
 from mldcm_core.data.text import folded
 from mldcm_core.errors import InputError, Problem
+from mldcm_core.importers.labels import Known
 
 EVERY = "*"
 """In a mapping of replies: the reply for every subject that is not named."""
 _CHOICES = {
+    "students_in": ("rows", "columns"),
     "true_false": ("marks", "answers"),
     "blanks": ("unobserved", "wrong"),
     "out_of_range": ("count", "unobserved"),
@@ -35,6 +37,7 @@ class Options:
     key: Mapping[str, str] | Sequence[str] | None = None
     """The right answers, by question or in the questions' order."""
     columns: Mapping[str, str | Sequence[str] | None] | None = None
+    students_in: Literal["rows", "columns"] | None = None
     true_false: Literal["marks", "answers"] | None = None
     blanks: Literal["unobserved", "wrong"] | None = None
     out_of_range: Literal["count", "unobserved"] | None = None
@@ -74,6 +77,10 @@ class Query:
     rows: tuple[int, ...] = ()
     """The rows of the file that it is about, where it is about only some."""
 
+    @property
+    def is_open(self) -> bool:
+        return self.required and not self.answered
+
     def summary(self) -> str:
         """The query for someone who can't see a form."""
         return f"{self.text} ({quoted(self.waiting)})" if self.waiting else self.text
@@ -84,8 +91,13 @@ class Interview:
     """One file's queries, with the replies given so far and what was found on the way."""
 
     options: Options
+    known: Known = field(default_factory=Known)
     findings: Findings = field(default_factory=Findings)
     queries: list[Query] = field(default_factory=list)
+
+    def awaits(self, *options: str) -> bool:
+        """Whether one of these still needs its reply."""
+        return any(query.option in options and query.is_open for query in self.queries)
 
     def reply(self, option: str, *names: str, or_general: bool = True) -> Any:
         """The reply for the subject that goes by these names, else the one for every subject."""

@@ -19,6 +19,7 @@ from mldcm_core.errors import Problem
 from mldcm_core.importers import settle
 from mldcm_core.importers.files import open_sheets
 from mldcm_core.importers.identities import distinguish
+from mldcm_core.importers.labels import Known
 from mldcm_core.importers.layouts.extract import Extract
 from mldcm_core.importers.marking import mark
 from mldcm_core.importers.options import Interview, Options, Query
@@ -29,6 +30,8 @@ from mldcm_core.importers.table import Table
 
 DETAILS = ("name", "email", "class", "group")
 _TEXT = ("student", "assessment", "item", "question", "text", *DETAILS)
+_SHAPE = ("columns", "students_in")
+"""No answer can be read while one of these options is open."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +61,7 @@ class Reading:
 
     @property
     def open_queries(self) -> list[Query]:
-        return [query for query in self.queries if query.required and not query.answered]
+        return [query for query in self.queries if query.is_open]
 
     @property
     def undecided(self) -> list[Undecided]:
@@ -67,8 +70,8 @@ class Reading:
 
     @property
     def has_scores(self) -> bool:
-        """False while it has none for want of an answer key or a choice of columns."""
-        blocked = any(query.option in ("key", "columns") for query in self.open_queries)
+        """False while it has none for want of an answer key, or of knowing what is where."""
+        blocked = any(query.option in ("key", *_SHAPE) for query in self.open_queries)
         return not blocked or bool(self.answers["score"].notna().any())
 
     @property
@@ -125,22 +128,23 @@ class Reading:
         return students.assign(sat=sat).reset_index(drop=True)
 
 
-def read_file(data: bytes, name: str, options: Options | None = None) -> Reading:
+def read_file(
+    data: bytes, name: str, options: Options | None = None, known: Known | None = None
+) -> Reading:
     """Read an export, a workbook or pasted cells. InputError means that no reply could help."""
-    interview = Interview(options or Options())
+    interview = Interview(options or Options(), known or Known())
     return _reading(name, extract_sheets(open_sheets(data, name), interview), interview)
 
 
-def read_frame(frame: pd.DataFrame, name: str, options: Options) -> Reading:
+def read_frame(frame: pd.DataFrame, name: str, options: Options, known: Known) -> Reading:
     """Read a DataFrame as if it were a file with its column names for a header."""
-    interview = Interview(options)
-    tables = [Table.of_frame(frame, name)] if frame.shape[1] else []
-    found = [(table, replace(extract_table(table, interview), title=name)) for table in tables]
-    return _reading(name, found, interview)
+    interview = Interview(options, known)
+    found = [extract_table(Table.of_frame(frame, name), interview)] if frame.shape[1] else []
+    return _reading(name, [(t, replace(extract, title=name)) for t, extract in found], interview)
 
 
 def _reading(name: str, found: Sequence[Found], interview: Interview) -> Reading:
-    waiting = any(query.option == "columns" and query.required for query in interview.queries)
+    waiting = interview.awaits(*_SHAPE)
     if not found or not (any(len(extract.answers) for _, extract in found) or waiting):
         refuse(name, "There are no answers in it.", "Export it again once students have answered.")
     kind = _common_kind([extract for _, extract in found])

@@ -10,7 +10,7 @@ from mldcm_core.data.limits import PastLimit
 from mldcm_core.data.problems import quoted
 from mldcm_core.data.text import words
 from mldcm_core.errors import InputError
-from mldcm_core.importers import shapes, stacked
+from mldcm_core.importers import shapes, sideways, stacked
 from mldcm_core.importers.files import Sheet
 from mldcm_core.importers.layouts import (
     canvas_classic,
@@ -64,7 +64,8 @@ def extract_sheets(sheets: Sequence[Sheet], interview: Interview) -> list[Found]
     usable = {
         sheet: (found, own)
         for sheet, (found, own) in results.items()
-        if not isinstance(found, InputError) and len(found[1].answers)
+        if not isinstance(found, InputError)
+        and (len(found[1].answers) or own.awaits("students_in"))
     }
     usable = {s: r for s, r in usable.items() if not _ASIDES.fullmatch(words(s.title))} or usable
     if not usable and results:
@@ -90,13 +91,12 @@ def extract_sheets(sheets: Sequence[Sheet], interview: Interview) -> list[Found]
 
 def _attempt(tables: list[Table], interview: Interview) -> dict[Sheet, Attempt]:
     """Try a sheet, or each quiz on it, apart: one that is skipped then leaves nothing behind."""
-    sheet, own = tables[0].sheet, Interview(interview.options)
+    sheet, own = tables[0].sheet, Interview(interview.options, interview.known)
     try:
         table, extract = _by_tool(tables, own)
         parts = [] if extract else _stacked_quizzes(table, interview)
         if not parts:
-            table = table if extract else table.without_furniture()
-            return {sheet: ((table, extract or _generic(table, own)), own)}
+            return {sheet: ((table, extract) if extract else _typed(table, own), own)}
     except PastLimit:
         raise
     except InputError as error:
@@ -123,17 +123,19 @@ def _titled(found: Found, sheets: Sequence[Sheet]) -> Found:
     return table, replace(extract, title=title)
 
 
-def extract_table(table: Table, interview: Interview) -> Extract:
+def extract_table(table: Table, interview: Interview) -> Found:
     """Read a table whose header is known."""
-    return _by_tool([table], interview)[1] or _generic(table.without_furniture(), interview)
+    _, extract = _by_tool([table], interview)
+    return (table, extract) if extract else _typed(table, interview)
 
 
 def _by_tool(tables: Sequence[Table], interview: Interview) -> tuple[Table, Extract | None]:
     """The first of these header rows that is recognised, with its answers if a tool made it."""
     for table in tables:
         if sum(map(bool, table.headers)) > 3:
+            export = table.without_totals()
             for tool in _TOOLS:
-                if extract := tool.read(table, interview):
+                if extract := tool.read(export, interview):
                     return table, extract
         if _is_generic_header(table, interview, tables):
             return table, None
@@ -160,10 +162,16 @@ def _is_generic_header(table: Table, interview: Interview, tables: Sequence[Tabl
     return not any(roles.identifies(_roles(other, quiet)[0]) for other in fuller)
 
 
+def _typed(table: Table, interview: Interview) -> Found:
+    upright = sideways.upright(table.without_furniture(), interview)
+    if upright is None:
+        return table, Extract("Table", pd.DataFrame())
+    return upright, _generic(upright, interview)
+
+
 def _generic(table: Table, interview: Interview) -> Extract:
     found, questions = _roles(table, interview)
     if len(table.body) and not interview.options.columns:
-        shapes.refuse_transposed(table, found)
         corner = table.body[0].head(50).astype("str")
         nameless = not roles.identifies(found) and not table.headers[0]
         if nameless and corner.str.contains(r"[^\W\d]|[^\x00-\x7f]").all():

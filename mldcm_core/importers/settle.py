@@ -16,6 +16,7 @@ from mldcm_core.data.problems import FILE, ROW, quoted
 from mldcm_core.data.questions import question_name
 from mldcm_core.data.text import combine
 from mldcm_core.errors import InputError, Problem
+from mldcm_core.importers.files import TURNED
 from mldcm_core.importers.layouts.extract import Extract
 from mldcm_core.importers.options import Interview, Query
 
@@ -55,9 +56,8 @@ def dates(
     if "date" not in answers:
         return
     undated = answers["date"].isna().to_numpy()
-    order_open = any(q.option == "day_first" and not q.answered for q in interview.queries)
     missing = interview.findings.unreported(answers, undated & answers["score"].notna())
-    if order_open or not (missing.any() or kind.doubtful_date):
+    if interview.awaits("day_first") or not (missing.any() or kind.doubtful_date):
         return
     lacking = answers.loc[missing, "assessment"].unique().tolist()
     quizzes = answers["assessment"].unique().tolist() if kind.doubtful_date else lacking
@@ -67,7 +67,8 @@ def dates(
         usual = answers.loc[rows, "date"].median()
         hint = _date_in(hints.get(quiz, quiz)) if pd.isna(usual) else usual.date()
         suggested[quiz] = hint
-        reply = interview.reply("date", quiz, str(answers.loc[rows, FILE].iloc[0]))
+        file = str(answers.loc[rows, FILE].iloc[0]).removesuffix(TURNED)
+        reply = interview.reply("date", quiz, file)
         if reply is None:
             waiting.append(quiz)
         elif date := _date(reply, interview.options.day_first):

@@ -16,6 +16,7 @@ from mldcm_core.data.sittings import score_hashes
 from mldcm_core.data.text import uncopied
 from mldcm_core.errors import InputError, Problem
 from mldcm_core.importers.files import load
+from mldcm_core.importers.labels import Known
 from mldcm_core.importers.options import Options
 from mldcm_core.importers.reading import Reading, read_file, read_frame
 from mldcm_core.importers.refusals import refuse
@@ -23,15 +24,19 @@ from mldcm_core.importers.refusals import refuse
 Source: TypeAlias = str | PathLike[str] | pd.DataFrame
 
 
-def read_sources(sources: Sequence[Source], options: Options, findings: Findings) -> list[Reading]:
+def read_sources(
+    sources: Sequence[Source], options: Options, known: Known, findings: Findings
+) -> list[Reading]:
     named = _named([found for source in sources for found in _expanded(source)])
     if options.name and len(named) > 1:
         what = "One name was given for several files."
         raise InputError([Problem(what, "Name each file after its assessment instead.")])
-    tried = (findings.attempt(_reading, source, name, options) for name, source in named.items())
+    tried = (
+        findings.attempt(_reading, source, name, options, known) for name, source in named.items()
+    )
     readings = [reading for reading in tried if reading is not None]
     if len(readings) > 1:
-        readings = _one_tool_a_title(readings, named, options)
+        readings = _one_tool_a_title(readings, named, options, known)
     for reading in readings:
         findings.notes += [f"{reading.file}: {note}" for note in reading.notes]
         findings.problems += [*reading.faults, *reading.undecided]
@@ -86,14 +91,14 @@ def _named(sources: Sequence[Source]) -> dict[str, Source]:
     return named
 
 
-def _reading(source: Source, name: str, options: Options) -> Reading:
+def _reading(source: Source, name: str, options: Options, known: Known) -> Reading:
     if isinstance(source, pd.DataFrame):
-        return read_frame(source, name, options)
-    return read_file(load(Path(source)), name, options)
+        return read_frame(source, name, options, known)
+    return read_file(load(Path(source)), name, options, known)
 
 
 def _one_tool_a_title(
-    readings: Sequence[Reading], named: Mapping[str, Source], options: Options
+    readings: Sequence[Reading], named: Mapping[str, Source], options: Options, known: Known
 ) -> list[Reading]:
     """Files with one title are one quiz, unless different tools made them."""
     tools = defaultdict(set)
@@ -104,7 +109,7 @@ def _one_tool_a_title(
             titles[reading] = own["assessment"].iloc[0]
             tools[titles[reading]].add(reading.layout)
     return [
-        _reading(named[r.file], r.file, replace(options, name=f"{titles[r]} ({r.layout})"))
+        _reading(named[r.file], r.file, replace(options, name=f"{titles[r]} ({r.layout})"), known)
         if r in titles and len(tools[titles[r]]) > 1
         else r
         for r in readings

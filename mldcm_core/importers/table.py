@@ -11,11 +11,12 @@ import pandas as pd
 
 from mldcm_core.data.headers import squeezed
 from mldcm_core.data.problems import FILE, ROW
-from mldcm_core.data.text import as_text, clean, constant, where
+from mldcm_core.data.text import as_text, clean, constant, is_summary, where
 from mldcm_core.importers.delimited import HEADER_DEPTH
 from mldcm_core.importers.files import Sheet
 
 _FURNITURE = re.compile(r"[-=_*:\s]*|# .*|```\w*")
+_FOOT = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +96,15 @@ class Table:
         cells = {label: self.column(i).astype("str") for i, label in enumerate(self.labels)}
         shown = [label for label, header in zip(cells, self.headers, strict=True) if header]
         return pd.DataFrame({k: v for k, v in cells.items() if k in shown or (v != "").any()})
+
+    def without_totals(self) -> "Table":
+        """Without the totals or averages that someone has added under a tool's export."""
+        keep = np.ones(len(self.body), bool)
+        for back, row in enumerate(self.body.tail(_FOOT).to_numpy()[::-1], start=1):
+            label, *rest = [cell for cell in map(str, row) if cell.strip()] or [""]
+            # A surname such as "Sum" has a first name after it.
+            keep[-back] = not is_summary(label) or any(map(str.isalpha, "".join(rest[:1])))
+        return self.only(keep)
 
     def without_furniture(self) -> "Table":
         """Without empty rows, rules, comment lines and repeats of the header."""

@@ -34,6 +34,11 @@ def test_a_students_second_day_is_asked_about(text):
     assert retakes.ready and set(retakes.table["question"]) == {"Term: Q1", "Term: Q2"}
 
 
+def test_namesakes_are_not_asked_about_before_the_days_are():
+    found = reading("Name,Date,Q1|Ada,2026-10-05,1|Ada,2026-10-12,0")
+    assert [query.option for query in found.open_queries] == ["several_days"]
+
+
 def test_weeks_tell_quizzes_apart_as_dates_do():
     found = reading("ID,Week,Q1|1,1,1|1,2,0", several_days="quizzes")
     assert papers(found) == {("Term 1", "1"): [1], ("Term 2", "1"): [0]}

@@ -130,12 +130,7 @@ def test_quizzes_side_by_side_on_one_sheet():
     ("text", "remedy"),
     [
         ("Name,Quiz 1,Unit test\nAda,8,9", "question by question"),
-        (",Ada,Ben\nQ1,1,0\nQ2,1,1", "transposed"),
-        ("Name,Ada,Ben\nQ1,1,0\nQ2,1,1", "transposed"),
-        ("Name,Ada,Ben\n1,1,0\n2,1,1", "transposed"),
-        ("Student,Ada,Ben\nWhat is a ratio?,1,0\n1/2 + 1/4 =,1,1", "transposed"),
-        ("Question,Out of,Ada,Ben\n1,1,1,0\n2,2,1,2", "transposed"),
-        ("ID,1001,1002\nName,Ada,Ben\nQ1,1,0\nQ2,1,1\nTotal,2,1", "transposed"),
+        ("item,Fractions,Ratio\nQ1,1,0\nQ2,1,1", "skill map"),
         ("Name,Q1\nQuiz 1\nAda,1\n\nQuiz 2\nAda,0", "rows 2, 5: .* stacked"),
     ],
 )
@@ -269,9 +264,9 @@ def test_a_quiz_sheet_that_cannot_be_read_is_named():
     good = [["Name", "Date", "Q1"], ["Ada", "2026-10-05", 1]]
     found = read_file(as_workbook({"One": good, "Two": [["wer", "a"], ["Ada", 1]]}), "term.xlsx")
     assert any('"Two"' in note for note in found.notes)
-    sideways = [["Name", "Ada"], ["Q1", 1], ["Q2", 0]]
-    found = read_file(as_workbook({"One": good, "Two": sideways}), "term.xlsx")
-    assert any('"Two"' in note and "transposed" in note for note in found.notes)
+    tags = [["Question", "Ratio"], ["Q1", 1], ["Q2", 0]]
+    found = read_file(as_workbook({"One": good, "Two": tags}), "term.xlsx")
+    assert any('"Two"' in note and "skill map" in note for note in found.notes)
 
 
 def test_spreadsheet_error_is_not_an_empty_score():

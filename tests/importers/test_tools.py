@@ -195,3 +195,11 @@ def test_form_with_no_identity_question_asks_which_column():
 def test_file_without_question_scores_says_what_to_export(text, advice):
     with pytest.raises(InputError, match=advice):
         read_file(text.encode(), "grades.csv")
+
+
+@pytest.mark.parametrize("layout", ["canvas_classic", "google_forms_csv", "gradescope"])
+def test_averages_added_under_an_export_are_no_student(layout):
+    data = sample(layout).read_bytes().rstrip() + b"\n\nAverage,,,,,,,,,0.5,,0.75\n"
+    found = read_file(data, sample(layout).name)
+    assert not found.problems
+    assert_reads_as_expected(found.table, layout)

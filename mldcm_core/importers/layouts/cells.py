@@ -9,10 +9,23 @@ from mldcm_core.data.numbers import UNOBSERVED, score
 from mldcm_core.data.text import folded, where, words
 
 _QUESTION_LABEL = re.compile(r"(q|qu|question|item|i|p|problem|task)? ?\d+ ?[a-z]?( \d+)?")
+_NOT_QUESTIONS = re.compile(
+    r"(\w+ )?(totals?|sum|percent(age)?|pct|average|avg|mean|grade|rank|comments?|notes?|remarks?)"
+    r"( (score|points|marks?|correct|level|out of \d+|\d+))?|(raw|final|overall) (score|marks?)"
+    r"|(num|number|no) (correct|right|wrong)|(score|points|marks?) (out of )?\d\d+"
+    r"|no|nr|row|index|unnamed \d+|gender|sex|age|dob|date of birth|year( group)?|form|set|teacher"
+    r"|school|room|seat|status|present|absent|version|duration|time (taken|spent)|minutes|phone"
+    r"|password|ell|eal|iep|sen|feedback|level|"
+)
 
 
 def is_label(header: str) -> bool:
     return bool(_QUESTION_LABEL.fullmatch(words(header)))
+
+
+def is_remark(header: str) -> bool:
+    """Whether this heads totals, comments or the like."""
+    return bool(_NOT_QUESTIONS.fullmatch(words(header)))
 
 
 def is_score(cell: str) -> bool:

@@ -21,21 +21,20 @@ from mldcm_core.data.text import (
     words,
 )
 from mldcm_core.importers.layouts import bands, days, roles
-from mldcm_core.importers.layouts.cells import is_filled, is_label, is_mark, is_score, mostly
+from mldcm_core.importers.layouts.cells import (
+    is_filled,
+    is_label,
+    is_mark,
+    is_remark,
+    is_score,
+    mostly,
+)
 from mldcm_core.importers.layouts.extract import Extract, Question, no_scores, numbered, stack
 from mldcm_core.importers.layouts.wide_rows import student_rows
 from mldcm_core.importers.options import Interview
 from mldcm_core.importers.table import Table
 
 LAYOUT = "Table with a column for each question"
-_NOT_QUESTIONS = re.compile(
-    r"(\w+ )?(totals?|sum|percent(age)?|pct|average|avg|mean|grade|rank|comments?|notes?|remarks?)"
-    r"( (score|points|marks?|correct|level|out of \d+|\d+))?|(raw|final|overall) (score|marks?)"
-    r"|(num|number|no) (correct|right|wrong)|(score|points|marks?) (out of )?\d\d+"
-    r"|no|nr|row|index|unnamed \d+|gender|sex|age|dob|date of birth|year( group)?|form|set|teacher"
-    r"|school|room|seat|status|present|absent|version|duration|time (taken|spent)|minutes|phone"
-    r"|password|ell|eal|iep|sen|feedback|level|"
-)
 _STATED_MAXIMUM = re.compile(
     r"(.+?)\s*[(\[]\s*(?:(?:/|out of|max\.?:?)\s*([\d.,]+)"
     r"|([\d.,]+)\s*(?:pts?|points?|marks?))\s*[)\]]"
@@ -75,7 +74,7 @@ def read(
         rows["attempt"] = numbered(rows, table.column(found.get("date")), "dense")
     names = Counter((band.get(at), item) for at, item in items.items())
     if twice := [item for (_, item), count in names.items() if count > 1]:
-        what, remedy = f"Two columns are called {quoted(twice)}.", "Give each a name of its own."
+        what, remedy = f"Two questions are called {quoted(twice)}.", "Give each a name of its own."
         interview.findings.add(rows, what, remedy)
     unmarked = _unmarked({at: cells[at] for at in asked}, headings, keys, interview)
     questions = []
@@ -127,7 +126,7 @@ def _question_columns(
         header, filled = table.headers[at], where(column, is_filled)
         if not filled.any():
             continue
-        if _NOT_QUESTIONS.fullmatch(words(header)) or names_role(header, KNOWN_ROLES):
+        if is_remark(header) or names_role(header, KNOWN_ROLES):
             other += [at] if header else []
         elif at in keys or is_label(header) or mostly(column, is_mark):
             asked.append(at)
