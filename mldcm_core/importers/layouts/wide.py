@@ -34,7 +34,6 @@ from mldcm_core.importers.layouts.wide_rows import student_rows
 from mldcm_core.importers.options import Interview
 from mldcm_core.importers.table import Table
 
-LAYOUT = "Table with a column for each question"
 _STATED_MAXIMUM = re.compile(
     r"(.+?)\s*[(\[]\s*(?:(?:/|out of|max\.?:?)\s*([\d.,]+)"
     r"|([\d.,]+)\s*(?:pts?|points?|marks?))\s*[)\]]"
@@ -87,7 +86,8 @@ def read(
             key = keys.get(at, "")
             question = replace(question, score="", response=cells[at], key=key, unscored="1")
         questions.append(question)
-    return Extract(LAYOUT, _asked_only(stack(rows, questions), interview), generic=True)
+    layout = f"Table with a column for each {'student' if table.sheet.turned else 'question'}"
+    return Extract(layout, _asked_only(stack(rows, questions), interview), generic=True)
 
 
 def _sitting(table: Table, found: Mapping[str, int]) -> tuple[str, ...]:

@@ -44,8 +44,9 @@ def student_rows(
                 continue
             values, keep[row] = {at: cell for at, cell in cells.items() if cell}, False
             what = "maximum" if names is _MAXIMUM_ROW else "right answer"
+            kind = "Column" if table.sheet.turned else "Row"
             interview.findings.notes.append(
-                f"Row {table.body.index[row]} is taken as each question's {what}."
+                f"{kind} {table.body.index[row]} is taken as each question's {what}."
             )
         last = max(found.values())
         for line in table.above:
