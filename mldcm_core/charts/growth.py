@@ -11,6 +11,7 @@ from mldcm_core.results.intervals import FALLING, RISING
 from mldcm_core.results.records import with_when
 
 TREND_MARKS = {RISING: (BLUE, "triangle-right"), FALLING: (ORANGE, "triangle-left")}
+SIDES = {1: RISING, -1: FALLING}
 SHARE_AXIS = {**style.PERCENT_AXIS, "title": style.title("Share of students")}
 MOST_ROOMY_SKILLS = 8
 GAP_TITLES = dict(zip(MEASURES, ("At the start", "At the end", "In growth"), strict=True))
@@ -42,22 +43,12 @@ def change_chart(table: pd.DataFrame, names: str, column: str, unit: str) -> go.
     digits = _decimals(high - low)
     traces = []
     for trend, rows in table.groupby("trend").groups.items():
-        colour, symbol = TREND_MARKS.get(trend, (GREY, "circle"))
         texts = (
             f"<b>{style.wrapped(table[names][row])}</b><br>{mean[row]:+.{digits}f} {unit} "
             f"(likely {low[row]:+.{digits}f} to {high[row]:+.{digits}f})"
             for row in rows
         )
-        traces.append(
-            {
-                "x": mean[rows],
-                "y": list(rows),
-                "mode": "markers",
-                "marker": {"color": colour, "symbol": symbol, "size": 12},
-                "error_x": _whiskers(mean[rows], low[rows], high[rows], colour),
-                **style.tooltips(texts),
-            }
-        )
+        traces.append(_ranges(mean[rows], low[rows], high[rows], trend) | style.tooltips(texts))
     words = [
         trend if np.isnan(value) else f"<b>{value:+z.{digits}f}</b>  {trend}"
         for value, trend in zip(mean, table["trend"], strict=True)
@@ -89,27 +80,19 @@ def gaps_chart(differences: pd.DataFrame, names: str) -> go.Figure:
             "fixedrange": True,
         }
         for side, rows in table.groupby(direction(table, measure)[mean.notna()]).groups.items():
-            colour, symbol = {1: TREND_MARKS[RISING], -1: TREND_MARKS[FALLING]}.get(
-                side, (GREY, "circle")
-            )
             texts = (
                 f"<b>{style.wrapped(table[names][row])}</b><br>{title}: {mean[row]:+z.0f} points "
                 f"(likely {low[row]:+z.0f} to {high[row]:+z.0f})"
                 for row in rows
             )
+            figures = mean[rows].map("{:+z.0f}".format).str.replace("-", "−").replace("+0", "0")
             traces.append(
                 {
-                    "x": mean[rows],
-                    "y": list(rows),
+                    **_ranges(mean[rows], low[rows], high[rows], SIDES.get(side, "")),
                     "xaxis": f"x{axis}",
                     "mode": "markers+text",
-                    "text": mean[rows]
-                    .map("{:+z.0f}".format)
-                    .str.replace("-", "−")
-                    .replace("+0", "0"),
+                    "text": figures,
                     "textposition": "top center",
-                    "marker": {"color": colour, "symbol": symbol, "size": 12},
-                    "error_x": _whiskers(mean[rows], low[rows], high[rows], colour),
                     **style.tooltips(texts),
                 }
             )
@@ -198,6 +181,18 @@ def _share_line(rates: pd.DataFrame, look: tuple[str, str, str]) -> Spec:
         "line": {"color": colour, "dash": dash, "width": 2.5},
         "marker": {"symbol": symbol, "size": 8},
         **style.tooltips(texts),
+    }
+
+
+def _ranges(mean: pd.Series, low: pd.Series, high: pd.Series, trend: str) -> Spec:
+    """A mark and its interval on each of the rows that index `mean`."""
+    colour, symbol = TREND_MARKS.get(trend, (GREY, "circle"))
+    return {
+        "x": mean,
+        "y": list(mean.index),
+        "mode": "markers",
+        "marker": {"color": colour, "symbol": symbol, "size": 12},
+        "error_x": _whiskers(mean, low, high, colour),
     }
 
 
