@@ -144,6 +144,12 @@ class Gradebook:
         )
 
     @cached_property
+    def known(self) -> importers.Known:
+        """What tells a file's students from its questions."""
+        tagged = self.tags.rename(columns={"question": "item"})
+        return importers.Known(self.roster, pd.concat([self.plan, tagged]))
+
+    @cached_property
     def classroom(self) -> Classroom:
         """What a fit takes, or an InputError that says what is missing."""
         if self.counted_questions.empty:

@@ -1,7 +1,7 @@
 """A gradebook's assessments: listing, renaming, redating, correcting and removing them."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -31,6 +31,23 @@ def summary(book: Gradebook) -> pd.DataFrame:
     return table.assign(set_aside=table.index.isin(book.set_aside)).sort_values(
         "when", kind="stable"
     )
+
+
+def worded(book: Gradebook, table: pd.DataFrame, columns: Iterable[str]) -> pd.DataFrame:
+    """With the items in these columns as their quiz words them. Canvas's are only serial numbers.
+
+    An item stays where there is no wording, and beside wording that its quiz uses twice.
+    """
+    asked = book.questions[book.questions["text"] != ""]
+    twice = asked.duplicated(["assessment", "text"], keep=False)
+    titles = asked["text"].mask(twice, asked["item"] + ": " + asked["text"])
+    title_of = dict(zip(zip(asked["assessment"], asked["item"], strict=True), titles, strict=True))
+
+    def titled(items: pd.Series) -> pd.Series:
+        pairs = zip(table["assessment"], items, strict=True)
+        return pd.Series([title_of.get(pair, pair[1]) for pair in pairs], table.index, "str")
+
+    return table.assign(**{name: titled(table[name]) for name in columns}) if title_of else table
 
 
 def with_answers(book: Gradebook, answers: pd.DataFrame) -> Gradebook:

@@ -9,6 +9,8 @@ import streamlit as st
 from mldcm_core.store import quizzes
 from mldcm_core.store.gradebook import Gradebook
 from pages.data.parts import controls
+from pages.shared import session
+from pages.shared.text import escape
 
 controls.heading("Quizzes", "To replace a quiz, or add late papers, add its newer export.")
 book = controls.need_answers("There is no quiz in this class yet.")
@@ -42,7 +44,7 @@ controls.saving_grid(
     height=min(len(summary) + 1, 8) * 33 + 3,
     row_height=33,
     column_config={
-        "assessment": st.column_config.TextColumn("Quiz", required=True, width="large"),
+        "assessment": st.column_config.TextColumn("Quiz", required=True, width=210),
         "when": when_column,
         "students": "Students",
         "questions": "Questions",
@@ -57,29 +59,29 @@ controls.saving_grid(
 st.caption("Double-click a name or a date to change it.")
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    quiz = st.selectbox("Look at or correct", summary.index, index=len(summary) - 1, width=380)
+    quiz = st.selectbox("Look at or correct", summary.index, index=len(summary) - 1, width=250)
     st.button(
         "Remove this quiz",
         icon=":material/delete:",
         on_click=controls.saver(partial(quizzes.remove, quiz=quiz), f"{quiz} removed."),
     )
     st.space("stretch")
-    key = controls.widget_key("credit")
     st.selectbox(
         "On every quiz, an answer is right with",
         controls.CREDIT_RULES,
         list(controls.CREDIT_RULES).index(book.credit),
         controls.CREDIT_RULES.__getitem__,
-        key=key,
-        on_change=controls.saver(
-            lambda b: replace(b, credit=st.session_state[key]), "Rule changed."
-        ),
         help=f"{controls.credit_rule(book)} Advanced options has the switch for part marks.",
         width=290,
+        **controls.saving_choice(
+            "credit", book.credit, lambda b, credit: replace(b, credit=credit), "Rule changed."
+        ),
     )
 
 grid, maxima = quizzes.score_grid(book, quiz), quizzes.maxima(book, quiz)
 item_of = {f"q{number}": item for number, item in enumerate(grid.columns)}
+points = session.worded(maxima.reset_index().assign(assessment=quiz))
+title_of = dict(zip(maxima.index, points["item"], strict=True))
 
 
 def change_scores(book: Gradebook, edits: controls.Edits) -> Gradebook:
@@ -91,8 +93,8 @@ def change_scores(book: Gradebook, edits: controls.Edits) -> Gradebook:
 
 
 def change_maxima(book: Gradebook, edits: controls.Edits) -> Gradebook:
-    points = {maxima.index[row]: cells["max_score"] for row, cells in edits.items()}
-    return quizzes.set_maxima(book, quiz, points)
+    typed = {maxima.index[row]: cells["max_score"] for row, cells in edits.items()}
+    return quizzes.set_maxima(book, quiz, typed)
 
 
 scores_tab, points_tab = st.tabs(["Scores", "Points for each question"])
@@ -110,13 +112,16 @@ with scores_tab:
             "name": st.column_config.TextColumn("Student", pinned=True),
             "when": when_column,
             "attempt": st.column_config.NumberColumn("Attempt", width=70),
-            **{c: st.column_config.NumberColumn(item, width=75) for c, item in item_of.items()},
+            **{
+                c: st.column_config.NumberColumn(item, width=75, help=escape(title_of[item]))
+                for c, item in item_of.items()
+            },
         },
     )
 with points_tab:
     controls.saving_grid(
         f"points/{quiz}",
-        maxima.reset_index(),
+        points[["item", "max_score"]],
         change_maxima,
         "Points changed.",
         disabled=["item"],

@@ -66,7 +66,7 @@ with matches, st.container(width=620):
         columns = {"alias": "In files", "student": "Student"}
         st.dataframe(known, hide_index=True, column_config=columns)
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            alias = st.selectbox("Name to forget", known["alias"], None)
+            alias = st.selectbox("Name to forget", known["alias"], None, placeholder="Choose one")
             if st.button("Forget", disabled=not alias) and alias:
                 session.edit(partial(students.forget_match, alias=alias), "Forgotten.")
                 st.rerun()

@@ -8,14 +8,14 @@ from mldcm_core.results.cuts import whole_percent
 from mldcm_core.results.predictive import FEWEST_STUDENTS
 from mldcm_core.results.questions import asked_on, askings, flagged, questions, shown_chances
 from pages.results.parts import flag_cards, results_frame
-from pages.shared import blocks
+from pages.shared import blocks, session, text
 
 CARDS_A_PAGE = 4
 
 view = results_frame.open_results(
     "Questions", "This page will point out likely wrong answer keys and skill tags."
 )
-table = questions(view.fit)
+table = session.worded(questions(view.fit))
 suspects = flagged(table)
 with st.container(horizontal=True, vertical_alignment="center"):
     found = f"{counted(len(suspects), 'question')} worth a second look"
@@ -39,7 +39,7 @@ if picture.open:
             label_visibility="collapsed",
         )
         blocks.key_line(("diamond", "Without the skill"), ("dot", "With the skill"))
-        figure = questions_chart(asked_on(view.fit, assessment))
+        figure = questions_chart(session.worded(asked_on(view.fit, assessment)))
         blocks.chart(figure, "questions", "Chance of a right answer with and without the skill")
         st.caption(
             "The wider the gap, the more a question says about its skill. One with part marks "
@@ -49,7 +49,7 @@ if listing.open:
     with listing:
         without, with_skill = shown_chances(table)
         chances = {
-            "Right": (100 * table["share_right"]).round(),
+            "Right": text.percent(table["share_right"]),
             "Right without the skill": whole_percent(without),
             "Right with it": whole_percent(with_skill),
         }
@@ -58,10 +58,9 @@ if listing.open:
             "Question": table["item"],
             "Skills": table["skills"],
         }
-        flags = table["flag"].map(flag_cards.FLAGS).fillna("")
-        blocks.table(
-            {**names, "Answers": table["n_answers"], **chances, "Flag": flags}, tuple(chances)
-        )
+        if len(suspects):
+            names["Flag"] = table["flag"].map(flag_cards.FLAGS).fillna("")
+        blocks.table({**names, "Answers": table["n_answers"], **chances}, tuple(chances))
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     titles = (table["assessment"] + " · " + table["item"]).to_dict()

@@ -34,7 +34,7 @@ student = picker.selectbox(
 status = weakest_first(view.status, student, st.session_state.get("first_skill"))
 labels = status["status"][status["status"] != NOT_ASSESSED]
 if labels.empty:
-    st.info("This student has no answers yet, so there is nothing to label.")
+    st.info("This student has no answers yet, so mldcm gives no label.")
 else:
     tally = f"{(labels == MASTERED).sum()} of {counted(len(labels), 'skill')}"
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -103,7 +103,7 @@ def card_heading(name: str, chip_html: str, detail: str = "") -> None:
 def skill_row(skill: str, share: float, tone: str, tally_html: str, chip_html: str) -> str:
     """A row for `skill_bars`."""
     return (
-        f'<span class="clipped" title="{escape(skill)}">{escape(skill)}</span>'
+        f'<span class="name" title="{escape(skill)}">{escape(skill)}</span>'
         f'{bar(share, tone)}<span class="quiet">{tally_html}</span>{chip_html}'
     )
 

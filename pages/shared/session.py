@@ -11,7 +11,7 @@ from mldcm_core.errors import MldcmError
 from mldcm_core.results.cuts import Cuts
 from mldcm_core.results.fit import Fit
 from mldcm_core.results.overrides import no_overrides
-from mldcm_core.store import overriding, renames, runs
+from mldcm_core.store import overriding, quizzes, renames, runs
 from mldcm_core.store.class_file import ChangedElsewhere, ClassFile, State
 from mldcm_core.store.database import StoreError
 from mldcm_core.store.gradebook import Gradebook
@@ -198,6 +198,12 @@ def overrides() -> pd.DataFrame:
     """The teacher's own labels, under the names that the current results use."""
     book, fit = gradebook(), current_fit()
     return overriding.for_fit(book, fit) if book and fit else no_overrides()
+
+
+def worded(table: pd.DataFrame, columns: Collection[str] = ("item",)) -> pd.DataFrame:
+    """With the questions in these columns as the teacher wrote them."""
+    book = gradebook()
+    return quizzes.worded(book, table, columns) if book else table
 
 
 def set_cuts(new: Cuts) -> None:

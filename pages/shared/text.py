@@ -33,6 +33,11 @@ def chance(value: float, cut: float = 0.0) -> str:
     return f"{whole_percent(value, cut):.0f}%"
 
 
+def percent(shares: pd.Series) -> pd.Series:
+    """Shares of answers, which unlike chances can be 0% or 100%."""
+    return (100 * shares).round()
+
+
 def excuse(missing: Unavailable) -> str:
     """Why a check has no outcome, in Markdown."""
     reason = escape(missing.reason)

@@ -1,6 +1,7 @@
 """The dashboard without a browser: every page and download under each model, and the options."""
 
 import io
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -171,3 +172,15 @@ def test_a_linked_question_that_drifts_can_be_unlinked(dashboard, monkeypatch):
     finish(app)
     assert "points harder" not in words(visit(app, "results/questions"))
     assert app.session_state["desk"].open.fit.classroom.tags["question"].nunique() == 9
+
+
+def test_questions_go_by_their_wording_and_labels_are_counted_whole(dashboard):
+    fit = small_fit()
+    book = Gradebook.of(fit.classroom, "Year 7")
+    asked = book.questions["question"].unique()
+    wording = pd.DataFrame({"question": asked, "text": [f"Sum {n}" for n in range(len(asked))]})
+    app = visit(dashboard(fit, replace(book, wording=wording)), "results/questions")
+    visit(app, "results/questions", question_tab="All questions")
+    assert app.dataframe[0].value["Question"].str.startswith("Sum ").all()
+    bars = " ".join(part.proto.body for part in visit(app, "results/trust").get("html"))
+    assert re.search(r"of \d+ labels should be right", bars)

@@ -42,6 +42,13 @@ def two():
     return tagging.tag(book, book.questions["question"], ["Ratio"])
 
 
+def test_wording_stands_for_an_item_and_beside_it_where_used_twice(two):
+    asked = two.questions
+    wording = asked[["question"]].assign(text=["Halve 8", "Part a", "Part a", "Part a", "", ""])
+    titles = quizzes.worded(replace(two, wording=wording), asked, ["item"])["item"]
+    assert list(titles) == ["Halve 8", "Q2: Part a", "Q3: Part a", "Part a", "Q2", "Q3"]
+
+
 @pytest.mark.parametrize("name", ["Quiz 1", "quiz 1", "Download"])
 def test_one_file_added_twice_counts_once(two, name):
     arrival = arrive(two, name)

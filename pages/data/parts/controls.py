@@ -81,6 +81,20 @@ def saver(change: Callable[[Gradebook], Gradebook], done: str) -> Callable[[], N
     return save
 
 
+def saving_choice(
+    name: str, shown: object, change: Callable[[Gradebook, Any], Gradebook], done: str
+) -> dict[str, Any]:
+    """The key and callback of a widget that is drawn with `shown`, and saves any other value."""
+    key = widget_key(name)
+
+    def save() -> None:
+        # Streamlit can call back a widget that nobody touched, on the way to another page.
+        if (value := st.session_state[key]) != shown:
+            session.edit(lambda book: change(book, value), done)
+
+    return {"key": key, "on_change": save}
+
+
 def saving_grid(
     name: str,
     table: pd.DataFrame,

@@ -47,7 +47,7 @@ def kept(slot: str, inputs: object, compute: Callable[[], T]) -> T:
 
 def settle(book: Gradebook, data: bytes, name: str, key: str) -> Gradebook | None:
     """The gradebook with this file in it, or None while something is still open."""
-    reading = _read(data, name, key)
+    reading = _read(book, data, name, key)
     if reading.problems:
         raise InputError(reading.problems)
     confirmed = _confirm_students(book, reading.students, key)
@@ -74,28 +74,30 @@ def settle_roster(book: Gradebook, files: dict[str, bytes], key: str) -> Gradebo
     return kept(f"{key}/added", inputs, lambda: adding.add_roster(book, listed, confirmed))
 
 
-def _read(data: bytes, name: str, key: str) -> importers.Reading:
+def _read(book: Gradebook, data: bytes, name: str, key: str) -> importers.Reading:
     replies: dict[str, Any] = st.session_state.get(f"{key}/replies", {})
 
     def read(replies: dict[str, Any]) -> importers.Reading:
-        return importers.read_file(data, name, importers.Options(**replies))
+        return importers.read_file(data, name, importers.Options(**replies), book.known)
 
+    inputs = repr(replies), len(book.roster)
     try:
-        reading, failure = kept(f"{key}/reading", repr(replies), lambda: read(replies)), None
+        reading, failure = kept(f"{key}/reading", inputs, lambda: read(replies)), None
     except InputError as error:
         if not replies:
             raise
         # The widgets stay, so that a reply that spoilt the reading can be taken back.
         reading, failure = st.session_state["incoming"][f"{key}/reading"][1], error
-    fresh = _describe(reading, key) | queries.ask(reading, key)
+    fresh = _describe(reading, key)
+    asked = tuple(query.text for query in reading.queries)
+    if notes := [escape(note) for note in reading.notes if not note.startswith(asked)]:
+        st.caption("  \n".join(notes))
+    fresh |= queries.ask(reading, key)
     if fresh != replies:
         st.session_state[f"{key}/replies"] = fresh
         st.rerun()
     if failure:
         raise failure
-    asked = tuple(query.text for query in reading.queries)
-    if notes := [escape(note) for note in reading.notes if not note.startswith(asked)]:
-        st.caption("  \n".join(notes))
     return reading
 
 
@@ -156,8 +158,12 @@ def _who(
     """The roster ID chosen for one of the file's students, which is "" for someone new."""
     others = names if len(names) <= _MOST_CHOICES else ()
     options = list(dict.fromkeys([*match.candidates, "", *others]))
+    title = match.name or match.label
+    if title in (names[student] for student in match.candidates) and title not in match.label:
+        # The ID is then the only sign of why the teacher is being asked.
+        title += f", listed as {match.label}"
     return st.selectbox(
-        escape(match.name or match.label),
+        escape(title),
         options,
         None if default is None else options.index(default),
         lambda student: names.get(student, "Someone new"),

@@ -75,20 +75,19 @@ def _radio(
         lambda option: f"**{title(option)}**" + " :gray-badge[Standard]" * (option == standard),
         captions=list(meanings.values()),
         label_visibility="collapsed",
-        **_saving(name),
+        **_saving(book, name),
     )
 
 
 def _switch(book: Gradebook, name: str, label: str, about: str) -> None:
     note = choosing.why_idle(book, name)
     with st.container(gap=None):
-        st.toggle(f"**{label}**", getattr(book.settings, name), **_saving(name))
+        st.toggle(f"**{label}**", getattr(book.settings, name), **_saving(book, name))
         st.caption(f"{about}  \n:material/info: {note}" if note else about)
 
 
-def _saving(name: str) -> dict[str, Any]:
-    key = controls.widget_key(name)
-    save = controls.saver(
-        lambda b: choosing.choose(b, **{name: st.session_state[key]}), "Settings saved."
-    )
-    return {"key": key, "on_change": save}
+def _saving(book: Gradebook, name: str) -> dict[str, Any]:
+    def choose(book: Gradebook, value: object) -> Gradebook:
+        return choosing.choose(book, **{name: value})
+
+    return controls.saving_choice(name, getattr(book.settings, name), choose, "Settings saved.")

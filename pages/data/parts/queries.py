@@ -21,7 +21,8 @@ def ask(reading: Reading, key: str) -> dict[str, Any]:
     for query in sorted(distinct, key=lambda query: query.kind != "columns"):
         own = f"{key}/{query.option}"
         if query.kind == "columns":
-            reply = _columns(query, reading.preview, own)
+            # Turning the table gives it other columns.
+            reply = _columns(query, reading.preview, f"{own}/{hash(tuple(reading.preview))}")
         else:
             with st.container(gap="xsmall"):
                 st.markdown(f"**{escape(query.text)}**")
@@ -46,7 +47,6 @@ def _dates(query: Query, key: str) -> Any:
                 key=f"{key}/{place}",
                 format="YYYY-MM-DD",
                 width=220,
-                label_visibility="visible" if len(query.subjects) > 1 else "collapsed",
             )
             replies[quiz] = date if query.required or date != hint else None
     return _given(replies)

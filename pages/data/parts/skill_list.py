@@ -9,15 +9,14 @@ from mldcm_core.reports.csv_file import to_csv
 from mldcm_core.store import tagging
 from mldcm_core.store.gradebook import Gradebook
 from pages.data.parts import controls
-from pages.shared import session
+from pages.shared import blocks, session
 
 
 def edit_skills(book: Gradebook) -> None:
     listing, tools = st.columns([3, 2], gap="large")
     with listing:
         if book.skills:
-            columns = {"skill": "Skill", "questions": "Questions", "quizzes": "Quizzes"}
-            st.dataframe(tagging.coverage(book), hide_index=True, column_config=columns)
+            blocks.table(dict(tagging.coverage(book).rename(columns=str.capitalize).items()))
         else:
             st.write("No skills yet. Paste your standards, or type each as you tag.")
     with tools:
@@ -35,7 +34,13 @@ def _add_pasted() -> None:
 
 def _rename_or_merge(book: Gradebook) -> None:
     key = controls.widget_key("chosen_skills")
-    chosen = st.multiselect("Rename, merge or remove", book.skills, key=key, select_all=False)
+    chosen = st.multiselect(
+        "Rename, merge or remove",
+        book.skills,
+        key=key,
+        select_all=False,
+        placeholder="Choose skills",
+    )
     if not chosen:
         return
     name_key = f"{key}/{chosen[0]}"

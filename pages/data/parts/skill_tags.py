@@ -8,6 +8,7 @@ from mldcm_core.data.problems import counted
 from mldcm_core.store import quizzes, tagging
 from mldcm_core.store.gradebook import Gradebook
 from pages.data.parts import controls
+from pages.shared import session
 from pages.shared.text import escape
 
 
@@ -27,7 +28,7 @@ def _choose_quiz(book: Gradebook) -> str:
         left.index,
         key="quiz",
         on_change=lambda: st.session_state.update(tagging_quiz=(st.session_state["quiz"], 0)),
-        width=300,
+        width=220,
     )
     return quiz
 
@@ -49,7 +50,7 @@ def tag_questions(book: Gradebook) -> None:
         return book
 
     table = asked[["skills", "ignored"]].reset_index(drop=True)
-    table.insert(0, "label", list(asked["text"].mask(asked["text"] == "", asked["item"])))
+    table.insert(0, "label", list(session.worded(asked)["item"]))
     table.insert(0, "number", range(1, len(table) + 1))
     controls.saving_grid(
         f"tags/{quiz}",
@@ -61,11 +62,11 @@ def tag_questions(book: Gradebook) -> None:
         row_height=30,
         column_config={
             "number": st.column_config.NumberColumn("No.", width=45),
-            "label": st.column_config.TextColumn("Question", width=380),
+            "label": st.column_config.TextColumn("Question", width=330),
             "skills": st.column_config.MultiselectColumn(
-                "Skills", options=book.skills, accept_new_options=True, width=380
+                "Skills", options=book.skills, accept_new_options=True, width=250
             ),
-            "ignored": st.column_config.CheckboxColumn("Leave out", width=80),
+            "ignored": st.column_config.CheckboxColumn("Leave out", width=100),
         },
     )
     if waiting := list(book.untagged["question"].unique()):
@@ -103,13 +104,13 @@ def _tag_several(book: Gradebook, questions: list[str]) -> None:
 
 
 def _labels(book: Gradebook) -> dict[str, str]:
-    asked = book.questions.drop_duplicates("question")
-    return {q.question: f"{q.assessment}: {q.text or q.item}" for q in asked.itertuples()}
+    asked = session.worded(book.questions.drop_duplicates("question"))
+    return {q.question: f"{q.assessment}: {q.item}" for q in asked.itertuples()}
 
 
 def offer_links(book: Gradebook, suggestions: list[tuple[str, ...]]) -> None:
     first, others = escape(_labels(book)[suggestions[0][0]]), len(suggestions) - 1
-    more = f", and so may {others:,} more, listed under Repeated questions" if others else ""
+    more = f". Repeated questions lists {others:,} more" if others else ""
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.info(
             f"“{first}” seems to be asked again on another quiz{more}. Linked repeats are tagged "

@@ -30,7 +30,7 @@ def show(view: View, changes: pd.DataFrame, if_none: str) -> None:
     if yours.notna().any():
         columns["Your own label"] = (f"{blocks.OWN_MARK} " + yours.str.capitalize()).fillna("")
     if "p_moved" in changes:
-        columns["Chance the move is real"] = whole_percent(changes["p_moved"])
+        columns["Chance it is real"] = whole_percent(changes["p_moved"])
     if "p_curve_above_cut" in changes:
         columns["Chance the curve is above the cut"] = whole_percent(changes["p_curve_above_cut"])
     blocks.table(columns, percent=tuple(name for name in columns if name.startswith("Chance")))

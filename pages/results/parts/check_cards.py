@@ -7,7 +7,7 @@ from mldcm_core.data.problems import counted
 from mldcm_core.results.checks import Unavailable
 from mldcm_core.results.pairs import Pairs
 from mldcm_core.results.trust import share_right
-from pages.shared import blocks, text
+from pages.shared import blocks, session, text
 
 WAYS = {True: "more widely", False: "less widely"}
 
@@ -61,7 +61,8 @@ def pairs(found: Pairs | Unavailable) -> None:
             "its skills and luck explain. No evidence seems to count twice."
         )
         return card(question, "No links found", "mastered", sentence)
-    first, second, where = map(text.escape, found.linked.iloc[0][["first", "second", "assessment"]])
+    closest = session.worded(found.linked.head(1), ["first", "second"]).iloc[0]
+    first, second, where = map(text.escape, closest[["first", "second", "assessment"]])
     return card(
         question,
         counted(len(found.linked), "linked pair"),

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from mldcm_core.charts.checks import scores_chart, shares_chart
+from mldcm_core.charts.cuts import INDICES
 from mldcm_core.data.problems import counted
 from mldcm_core.results.checks import FALSE_ALARMS, Unavailable
 from mldcm_core.results.fit import Fit
@@ -15,7 +16,7 @@ from mldcm_core.results.held_out import Comparison
 from mldcm_core.results.pairs import CORRELATION_THAT_MATTERS, Pairs
 from mldcm_core.results.predictive import score_counts
 from mldcm_core.results.trust import FIRM_ACCURACY
-from pages.shared import blocks, text
+from pages.shared import blocks, session, text
 
 STATISTICIAN = "For a statistician"
 REPLAYS = "In a replay, the model has your students sit the quiz again with the same skills."
@@ -41,7 +42,7 @@ def skills(fit: Fit, table: pd.DataFrame) -> None:
         "are the model's own estimates, so they hold as far as the other checks do."
     )
     with st.expander(STATISTICIAN):
-        indices = table[["accuracy", "consistency", "sensitivity", "specificity", "kappa"]].round(2)
+        indices = table[list(INDICES)].round(2)
         named = {name.capitalize(): values for name, values in indices.items()}
         blocks.table({"Skill": table.index.to_series(), **named}, placeholder="–")
 
@@ -74,6 +75,7 @@ def spreads(fit: Fit, table: pd.DataFrame) -> None:
 
 
 def shares(fit: Fit, table: pd.DataFrame) -> None:
+    table = session.worded(table)
     blocks.chart(shares_chart(table), "shares", "Each question's share right, against replays")
     st.caption(
         f"{REPLAYS} Each mark is a question, and should lie near the line. One far from it may "
@@ -81,18 +83,22 @@ def shares(fit: Fit, table: pd.DataFrame) -> None:
     )
     off = table[table["off"]]
     if len(off):
-        figures = {"Right": _percent(off["observed"]), "In replays": _percent(off["expected"])}
+        figures = {
+            "Right": text.percent(off["observed"]),
+            "In replays": text.percent(off["expected"]),
+        }
         names = {"Quiz": off["assessment"], "Question": off["item"]}
         blocks.table({**names, **figures}, tuple(figures))
 
 
 def pairs(fit: Fit, found: Pairs) -> None:
     table = found.table.head(CLOSEST_PAIRS) if found.linked.empty else found.linked
+    table = session.worded(table, ["first", "second"])
     if found.linked.empty:
         st.markdown("These pairs come closest, and none gives cause for concern.")
     figures = {
-        "Answered alike": _percent(table["alike"]),
-        "Expected from skills": _percent(table["alike_expected"]),
+        "Answered alike": text.percent(table["alike"]),
+        "Expected from skills": text.percent(table["alike_expected"]),
     }
     names = {"Quiz": table["assessment"], "Question": table["first"], "And": table["second"]}
     blocks.table({**names, "Students": table["n_students"], **figures}, tuple(figures))
@@ -116,7 +122,7 @@ def hidden_answers(fit: Fit, found: Comparison) -> None:
     blocks.table(
         {
             "Predicted by": table.index.to_series(),
-            "Called correctly": _percent(table["called_right"]),
+            "Called correctly": text.percent(table["called_right"]),
             "Error (log-loss)": table["log_loss"].map("{:.3f}".format),
             "mldcm's gain": table["gain"].map("{:+.1%}".format, na_action="ignore"),
             "Standard error": table["standard_error"].map("{:.1%}".format, na_action="ignore"),
@@ -137,11 +143,7 @@ def hidden_answers(fit: Fit, found: Comparison) -> None:
         )
 
 
-def _percent(shares: pd.Series) -> pd.Series:
-    return (100 * shares).round()
-
-
 def _skill_row(row: pd.Series) -> str:
     chip = ("Thin", "not-yet") if row.thin else ("Firm", "mastered")
-    tally = f"{text.chance(row.accuracy)} of {counted(row.labels, 'label')} should be right"
+    tally = f"{text.chance(row.accuracy)} of {counted(int(row.labels), 'label')} should be right"
     return blocks.skill_row(row.Index, row.accuracy, chip[1], tally, blocks.chip(*chip))

@@ -77,7 +77,10 @@ def rates(view: View) -> None:
         return
     st.subheader("How much students differ", anchor=False)
     blocks.chart(charts.spread_chart(spread, unit), "spread", "Spread of students' growth")
-    st.caption("The box holds the middle half of students, and the whiskers eight in ten.")
+    st.caption(
+        "The box holds the middle half of students, and the whiskers eight in ten. These are "
+        "paces, so a quick gain over a short time can pass 100."
+    )
 
 
 def movers(view: View) -> None:

@@ -44,21 +44,20 @@ def to_recheck(view: View, close: pd.DataFrame) -> None:
         st.markdown("There are no close calls, so there is nobody to recheck.")
         return
     calls, questions = counted(len(close), "close call"), close["questions"].sum()
-    lead = f"**{calls}** could go either way. About {counted(questions, 'question')} in all "
-    _lead(view, lead + "would settle most.", downloads.RECHECKS)
+    effect = "in all would settle most" if len(close) > 1 else "would likely settle it"
+    lead = f"**{calls}** could go either way. About {counted(questions, 'question')} {effect}."
+    _lead(view, lead, downloads.RECHECKS)
     asked, enough = close["questions"].astype(str), close["p_settled"] >= SETTLES
     marks = close["pass_mark"].astype(str) + " of " + asked + " right"
     marks = marks.where(close["pass_mark"].between(1, close["questions"]), "")
     columns = {
         "Skill": close["skill"],
-        "Label now": close["status"].str.capitalize(),
-        "Chance of mastery": whole_percent(close["p_mastery"], close["cut"]),
-        "Questions to ask": asked.where(enough, f"{MOST_QUESTIONS} or more"),
+        "Label": close["status"].str.capitalize(),
+        "Chance": whole_percent(close["p_mastery"], close["cut"]),
+        "Questions": asked.where(enough, f"{MOST_QUESTIONS} or more"),
         "Pass mark": marks,
     }
-    if (
-        row := _students(view, close, columns, "Record result", ("Chance of mastery",))
-    ) is not None:
+    if (row := _students(view, close, columns, "Record result", ("Chance",))) is not None:
         hint = marks[row.name] and f"The pass mark for a recheck is {marks[row.name]}."
         judgement.edit(view, view.cell(row["student"], row["skill"]), hint)
     st.caption(

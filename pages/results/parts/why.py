@@ -8,7 +8,7 @@ from mldcm_core.results.student import SkillRecord, answers_behind, disagreement
 from mldcm_core.results.view import View
 from mldcm_core.results.words import day
 from pages.results.parts import judgement
-from pages.shared import blocks, text
+from pages.shared import blocks, session, text
 
 
 def evidence_line(sitting: pd.Series) -> str:
@@ -44,7 +44,7 @@ def explain(view: View, record: SkillRecord, now: pd.Series) -> None:
     )
     if reason := disagreement(sitting, view.cuts):
         st.info(reason, icon=":material/info:")
-    _answers(answers_behind(view.fit, sitting))
+    _answers(session.worded(answers_behind(view.fit, sitting)))
 
 
 def _step(name: str, chance: float, cut: float) -> str:
