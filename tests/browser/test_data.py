@@ -153,3 +153,17 @@ def test_pasted_choices_are_marked_with_a_typed_key_and_a_bad_file_holds_nothing
     book, _ = file.load()
     totals = book.answers.groupby("student")["score"].sum()
     assert totals.to_dict() == {"![a](b)": 2, "<b>x</b>": 1}
+
+
+def test_a_file_is_asked_about_until_a_reply_or_the_roster_settles_it(server, page):
+    days = "Name,Date,Q1,Q2\nDov,2026-10-05,1,0\nDov,2026-10-12,1,1\nEsme,2026-10-05,0,1"
+    sideways = ",Ada,Ben,Cleo\nRome,1,0,1\nEgypt,0,1,1"
+    visit(page, f"{server.url}/add")
+    upload(page, "Quiz results", {"Tickets.csv": days, "Empires.csv": sideways})
+    page.get_by_text("A different quiz on each day").click()
+    expect(page.get_by_text("4 questions · 2 quizzes")).to_be_visible()
+    across = page.get_by_role("radio", name="Across the top")
+    expect(across).not_to_be_checked()
+    upload(page, "Roster (optional)", {"roster.csv": "ID,Name\n1,Ada\n2,Ben\n3,Cleo"})
+    expect(across).to_be_checked()
+    expect(page.get_by_text("3 students · 2 questions")).to_be_visible()

@@ -52,12 +52,11 @@ def _dates(query: Query, key: str) -> Any:
     return _given(replies)
 
 
-def _radio(query: Query, label: str, default: Any, key: str, show_label: bool) -> Any:
-    values = list(query.choices)
+def _radio(query: Query, label: str, key: str, show_label: bool) -> Any:
     return st.radio(
         escape(label),
-        values,
-        None if default is None else values.index(default),
+        list(query.choices),
+        None,
         lambda value: escape(query.choices[value]),
         key,
         horizontal=True,
@@ -69,7 +68,10 @@ def _choice(query: Query, key: str) -> Any:
     """Nothing is chosen for the teacher where a reply is needed. Elsewhere the usual one stands."""
     if not query.subjects:
         usual = None if query.required else query.suggested
-        reply = _radio(query, query.text, usual, key, show_label=False)
+        # A roster added later can settle a question that was open.
+        if usual is not None and st.session_state.get(key) is None:
+            st.session_state[key] = usual
+        reply = _radio(query, query.text, key, show_label=False)
         return None if reply == usual else reply
     if not query.required and len(query.choices) == 2:
         usual, other = query.choices
@@ -85,10 +87,10 @@ def _choice(query: Query, key: str) -> Any:
         return dict.fromkeys(exceptions, other) or None
     if len(query.subjects) > _FEW and not st.toggle("Answer one by one", key=f"{key}/each"):
         st.caption(escape(quoted(query.subjects.values(), 12)))
-        return _radio(query, query.text, None, key, show_label=False)
+        return _radio(query, query.text, key, show_label=False)
     return _given(
         {
-            subject: _radio(query, label, None, f"{key}/{subject}", show_label=True)
+            subject: _radio(query, label, f"{key}/{subject}", show_label=True)
             for subject, label in query.subjects.items()
         }
     )
