@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from mldcm_core.data.classroom import EPOCH, Classroom
+from mldcm_core.data.problems import quoted
 from mldcm_core.data.setting_words import forgetting_is_a_choice
 from mldcm_core.data.settings import DEFAULTS, Settings
 from mldcm_core.data.skill_map import calibrated_map
@@ -102,25 +103,25 @@ def plan(
 ) -> Plan:
     """What to do next, over these skills or all; and who is unlikely to get there `by` a date."""
     focus = (skills,) if isinstance(skills, str) else tuple(skills)
-    view = View(fit, _cuts(cut), group_size=group_size, focus=focus)
+    view = View(fit, _cuts(cut, fit), group_size=group_size, focus=focus)
     return Plan.of(view, None if by is None else _time(by, fit.classroom.dated))
 
 
 def classify(fit: Fit, cut: float | Cuts = 0.5) -> pd.DataFrame:
     """A label for every sitting and skill that it tested."""
-    return tables.classifications(fit, _cuts(cut))
+    return tables.classifications(fit, _cuts(cut, fit))
 
 
 def current_status(fit: Fit, cut: float | Cuts = 0.5) -> pd.DataFrame:
     """Each student's latest label on each skill."""
-    return tables.current_status(fit, _cuts(cut))
+    return tables.current_status(fit, _cuts(cut, fit))
 
 
 def write(
     fit: Fit, folder: str | Path, cut: float | Cuts = 0.5, *, predictions: bool = False
 ) -> list[Path]:
     """Write the files that `mldcm fit` does."""
-    return write_folder(fit, _cuts(cut), folder, predictions)
+    return write_folder(fit, _cuts(cut, fit), folder, predictions)
 
 
 def report(
@@ -135,7 +136,7 @@ def report(
 
     `results` is a fit, or a folder that `write` made, which has its own cut.
     """
-    source = View(results, _cuts(cut)) if isinstance(results, Fit) else results
+    source = View(results, _cuts(cut, results)) if isinstance(results, Fit) else results
     return write_report(source, out, kind, **options)
 
 
@@ -145,8 +146,12 @@ def _seed(seed: int) -> int:
     return seed
 
 
-def _cuts(cut: float | Cuts) -> Cuts:
-    return cut if isinstance(cut, Cuts) else Cuts(cut)
+def _cuts(cut: float | Cuts, fit: Fit) -> Cuts:
+    cuts, skills = cut if isinstance(cut, Cuts) else Cuts(cut), fit.classroom.skills
+    if unknown := [skill for skill in cuts.by_skill if skill not in skills]:
+        what = f"There is a cut for {quoted(unknown)}, which is not among this class's skills."
+        raise InputError([Problem(what, f"Its skills are {quoted(skills)}.")])
+    return cuts
 
 
 def _time(start: date | str | float, dated: bool) -> float:

@@ -7,6 +7,7 @@ import pytest
 
 from mldcm_core import api
 from mldcm_core.cli import main
+from mldcm_core.errors import InputError
 
 COLUMNS = {
     "classifications": "student assessment attempt date skill n_correct n_questions p_mastery "
@@ -110,3 +111,8 @@ def test_real_classes_converge(outside_data, tmp_path, name):
         == 0
     )
     assert json.loads((tmp_path / "fit.json").read_text())["converged"]
+
+
+def test_a_cut_for_a_misspelt_skill_is_refused(small_fit):
+    with pytest.raises(InputError, match=f'"Ratoi".*{small_fit.classroom.skills[0]}'):
+        api.classify(small_fit, api.Cuts(by_skill={"Ratoi": 0.7}))
