@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.formparsers import MultiPartParser
 from starlette.middleware import Middleware
+from streamlit import net_util
 
 from pages.shared import access, fitting, screens, session, shell
 
@@ -62,6 +63,8 @@ def main() -> None:
 
 # No limit, or an upload of over 1 MB would pass through a temporary file.
 MultiPartParser.spool_max_size = 0
+# Before refusing another site's page, Streamlit would ask the internet for this machine's address.
+vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
 
 # Run as a plain script beside a pages/ folder, the first direct link would be "Page not found".
 app = st.App(main, middleware=[Middleware(access.PrivateDownloads)])

@@ -1,11 +1,14 @@
-"""What the web server does with an uploaded file."""
+"""What the web server keeps off the disk and off the network."""
 
 import runpy
+import socket
 import tempfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import anyio
 from starlette.requests import Request
+from streamlit.web.server.server_util import is_url_from_allowed_origins
 
 APP = Path(__file__).parents[2] / "app.py"
 
@@ -25,3 +28,12 @@ def test_a_large_upload_needs_no_temporary_file(monkeypatch, tmp_path):
             return await form["file"].read()
 
     assert anyio.run(upload) == scores
+
+
+def test_another_sites_page_is_refused_without_asking_the_internet(monkeypatch):
+    runpy.run_path(str(APP))
+    network = Mock(side_effect=OSError)
+    monkeypatch.setattr("requests.get", network)
+    monkeypatch.setattr(socket, "socket", network)
+    assert not is_url_from_allowed_origins("https://elsewhere.example")
+    network.assert_not_called()
