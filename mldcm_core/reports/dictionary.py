@@ -40,6 +40,7 @@ MEANINGS = {
     "change": "The change in that share, from −1 to 1, between the skill's first and last "
     "assessments. Empty for a skill tested once.",
     "change_per_month": "That change, divided by the months between the two assessments.",
+    "change_per_week": "That change, divided by the weeks between the two assessments.",
     "change_per_unit": "That change, divided by the time between the two assessments.",
     "first_assessment": "The first assessment that tested the skill.",
     "last_assessment": "The last assessment that tested the skill.",

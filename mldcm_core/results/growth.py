@@ -13,7 +13,7 @@ from mldcm_core.results.memo import per_fit
 from mldcm_core.results.questions import askings
 from mldcm_core.results.records import ever_tested, occasions_sat, spans
 from mldcm_core.results.selection import Selection
-from mldcm_core.results.shares import cohort, counted_students, growth, period, share_draws
+from mldcm_core.results.shares import cohort, counted_students, growth, period, periods, share_draws
 
 PERCENTILES = {"p10": 0.1, "p25": 0.25, "p50": 0.5, "p75": 0.75, "p90": 0.9}
 ENOUGH_STUDENTS = 1_000
@@ -23,12 +23,12 @@ Aspect = Literal["start", "growth"]
 
 @per_fit
 def rate_spread(fit: Fit, selection: Selection) -> pd.DataFrame:
-    """By skill, percentiles over students of the change in their curve per month or time unit.
+    """By skill, percentiles over students of the change in their curve per `period`.
 
     They are taken within each draw and then averaged, because students' own estimates are pulled
     towards the class's and would understate how much students differ.
     """
-    counted = counted_students(fit, selection)
+    counted, length = counted_students(fit, selection), periods(fit)[period(fit)]
     rows = []
     for span in spans(fit, selection).query("grows").itertuples():
         students = np.flatnonzero(counted[:, span.k])
@@ -36,7 +36,7 @@ def rate_spread(fit: Fit, selection: Selection) -> pd.DataFrame:
         first, last = (fit.curves.draws(span.k, students, at) for at in (span.start, span.end))
         ordered = np.sort(np.ascontiguousarray((last - first).T), axis=-1).mean(axis=0)
         rates = np.quantile(ordered, list(PERCENTILES.values()))
-        rows.append((span.Index, *rates * period(fit)[1] / (span.end - span.start)))
+        rows.append((span.Index, *rates * length / (span.end - span.start)))
     return pd.DataFrame(rows, columns=["skill", *PERCENTILES])
 
 

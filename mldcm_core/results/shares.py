@@ -22,12 +22,20 @@ from mldcm_core.results.records import (
 )
 from mldcm_core.results.selection import EVERYONE, Selection
 
-DAYS_A_MONTH = 365.25 / 12
+_DAYS = {"month": 365.25 / 12, "week": 7.0}
 
 
-def period(fit: Fit) -> tuple[str, float]:
-    """The stretch of time that rates are given for: its name, and its length in the fit's time."""
-    return ("month", DAYS_A_MONTH) if fit.classroom.dated else ("unit", 1.0)
+def periods(fit: Fit) -> dict[str, float]:
+    """The stretches of time that rates are given for, and their lengths in the fit's time."""
+    return _DAYS if fit.classroom.dated else {"unit": 1.0}
+
+
+def period(fit: Fit) -> str:
+    """The one to show. A fortnight's gain could come to more than 100 points a month."""
+    if not fit.classroom.dated:
+        return "unit"
+    span = spans(fit).query("grows")
+    return "week" if (span["end"] - span["start"] < _DAYS["month"]).any() else "month"
 
 
 @per_fit
@@ -64,12 +72,13 @@ def growth(fit: Fit, selection: Selection = EVERYONE) -> pd.DataFrame:
     span = spans(fit, selection).query("grows")
     shares = share_draws(fit, selection)
     change = shares[span["last"]] - shares[span["first"]]
-    name, length = period(fit)
-    periods = (span["end"] - span["start"]).to_numpy()[:, None] / length
+    pace = change / (span["end"] - span["start"]).to_numpy()[:, None]
     assessments = fit.occasions["assessment"].to_numpy()
     slopes = fit.parameters.set_index("name").reindex([f"gamma1[{s}]" for s in span.index])
-    rates = {
-        **summarise(change / periods, f"change_per_{name}"),
+    rates = {}
+    for name, length in periods(fit).items():
+        rates |= summarise(pace * length, f"change_per_{name}")
+    rates |= {
         "gamma1": slopes["mean"].to_numpy(),
         "gamma1_low": slopes["low"].to_numpy(),
         "gamma1_high": slopes["high"].to_numpy(),

@@ -85,7 +85,6 @@ def test_a_bad_cut_or_folder_is_refused(folder, capsys):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        (["--no-forgetting"], "Choose the transition model"),
         (["--seed", "x"], "whole number"),
         (["--day-first", "--month-first"], "not allowed with"),
     ],

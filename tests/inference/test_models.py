@@ -97,6 +97,8 @@ def test_limits_and_unknown_choices_are_named(small):
         api.fit(chained, settings=api.Settings("transition"))
     with pytest.raises(InputError, match="two or more that each have 10"):
         api.fit(small.classroom, settings=api.Settings(groups=True))
+    with pytest.raises(InputError, match="growth model cannot rule out forgetting"):
+        api.fit(small.classroom, settings=api.Settings(forgetting=False))
     with pytest.raises(InputError, match="growth, higher-order, transition"):
         api.Settings("markov")
 

@@ -8,6 +8,7 @@ from mldcm_core.results import growth, tables
 from mldcm_core.results.forecast import horizons
 from mldcm_core.results.intervals import trend
 from mldcm_core.results.selection import EVERYONE, Selection
+from mldcm_core.results.shares import period
 from tests.results.known import fit_of, small_fit
 
 
@@ -114,3 +115,10 @@ def test_a_class_is_given_no_share_or_growth_from_quizzes_that_only_others_sat()
     for part in parts[2:]:
         assert growth.rate_spread(fit, part).empty
         assert growth.change_between(fit, "Q1", "Q3", part).empty
+
+
+def test_a_fortnights_growth_is_shown_by_the_week(fit):
+    short = fit_of([("a", "Q1", "2026-09-01", "Add", "00"), ("a", "Q2", "2026-09-15", "Add", "11")])
+    row = tables.growth(short).iloc[0]
+    assert (period(fit), period(short)) == ("month", "week")
+    assert row["change_per_week"] == pytest.approx(row["change"] / 2, rel=5e-4)

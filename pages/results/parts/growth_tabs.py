@@ -77,10 +77,7 @@ def rates(view: View) -> None:
         return
     st.subheader("How much students differ", anchor=False)
     blocks.chart(charts.spread_chart(spread, unit), "spread", "Spread of students' growth")
-    st.caption(
-        "The box holds the middle half of students, and the whiskers eight in ten. These are "
-        "paces, so a quick gain over a short time can pass 100."
-    )
+    st.caption("The box holds the middle half of students, and the whiskers eight in ten.")
 
 
 def movers(view: View) -> None:
@@ -169,8 +166,9 @@ def together(view: View) -> None:
 
 def _rate(view: View) -> tuple[str, str]:
     """The growth table's column of rates, and their unit."""
-    unit = "points a month" if view.fit.classroom.dated else "points per unit of time"
-    return f"change_per_{shares.period(view.fit)[0]}", unit
+    period = shares.period(view.fit)
+    unit = "points per unit of time" if period == "unit" else f"points a {period}"
+    return f"change_per_{period}", unit
 
 
 def _story(rates: pd.DataFrame, change: pd.Series) -> str:
