@@ -7,16 +7,17 @@ both learnt, and each departs from them as far as its own answers demand.
 
 from typing import NamedTuple
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 import numpyro
 from jax import Array
 from jaxtyping import Float
-from numpyro.distributions import Beta, Chi2, Gamma, HalfNormal, Normal
+from numpyro.distributions import Gamma, HalfNormal, Normal
 
 from mldcm_core.model.design import FULL_COVARIANCE_SKILLS
+from mldcm_core.model.wishart import solved, wishart_root
 
+_MANY_STUDENTS = 500
 _TYPICAL_SD = (3.0, 1.0)
 """Prior means, in log-odds, for students' levels and for their slopes over half the course."""
 
@@ -49,15 +50,7 @@ class Root(NamedTuple):
         skills = len(self.sd) // 2
         if self.own is not None:
             return jnp.eye(self.width, skills, -self.shared.shape[1])
-        # Forward substitution; LAPACK's would tie compiled programs to a library loaded later.
-        targets = jnp.eye(self.width, skills)
-
-        def solve(row: Array, rows: Array) -> Array:
-            return rows.at[row].set(
-                (targets[row] - self.shared[row] @ rows) / self.shared[row, row]
-            )
-
-        rows = jax.lax.fori_loop(0, self.width, solve, 0 * targets)
+        rows = solved(self.shared, jnp.eye(self.width, skills))
         return rows / jnp.linalg.norm(rows, axis=0)
 
 
@@ -70,35 +63,12 @@ def typical_spreads(
     return typical, jnp.exp(departure)
 
 
-def covariance_root(skills: int) -> Root:
+def covariance_root(skills: int, students: int) -> Root:
     typical, relative = typical_spreads(2, skills)
     sd = (typical[:, None] * relative).ravel()
-    return _unstructured(sd) if skills <= FULL_COVARIANCE_SKILLS else _factored(sd)
-
-
-def _unstructured(sd: Float[Array, " effect"]) -> Root:
-    """Any correlation matrix: a Wishart draw (by Bartlett's method) scaled to a unit diagonal.
-
-    With an identity scale that is exactly LKJ(2). Here the scale has one correlation among all
-    levels, another among all slopes, and a third, `fan`, between each skill's level and its slope.
-    `tilt` is its Cholesky factor.
-    """
-    size, skills = len(sd), len(sd) // 2
-    typical = numpyro.sample("_typical_correlation", Beta(2, 2).expand([3]))
-    rho, fan = typical[:2].repeat(skills), 2 * typical[2] - 1
-    j = np.tile(np.arange(skills), 2)
-    diagonal = jnp.sqrt((1 - rho) * (1 + j * rho) / (1 + (j - 1) * rho))
-    below = diagonal * rho / (1 + j * rho)
-    tilt = np.eye(size) * diagonal + np.kron(np.eye(2), np.tri(skills, k=-1)) * below
-    tilt = jnp.concatenate(
-        [tilt[:skills], fan * tilt[:skills] + jnp.sqrt(1 - fan**2) * tilt[skills:]]
-    )
-
-    chi2 = numpyro.sample("_bartlett_diagonal", Chi2(size + 3.0 - np.arange(size)))
-    normal = numpyro.sample("_bartlett_lower", Normal(0, 1).expand([size * (size - 1) // 2]))
-    place = np.zeros((size, size), int)
-    place[np.tril_indices(size, -1)] = np.arange(len(normal))
-    rows = tilt @ (np.eye(size) * jnp.sqrt(chi2) + np.tri(size, k=-1) * normal[place])
+    if skills > FULL_COVARIANCE_SKILLS:
+        return _factored(sd)
+    rows = wishart_root(skills, centred=skills > 1 and students >= _MANY_STUDENTS)
     return Root(sd, rows * (sd / jnp.linalg.norm(rows, axis=1))[:, None], None)
 
 

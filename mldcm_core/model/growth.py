@@ -15,7 +15,7 @@ GROUP_SD = (0.8, 0.4)
 def population(_: Variant, design: Design) -> Population:
     """β = γ + u with u ~ MVN(0, G) (equations 5 to 7)."""
     skills = len(design.grows)
-    root = covariance_root(skills)
+    root = covariance_root(skills, design.seated.size)
     steep = jnp.tile(steepness(root.sd[:skills]), 2)
     gamma = steep * jnp.concatenate([class_levels(skills), class_slopes(design.unseen)])
     offsets = jnp.concatenate(group_offsets(design.members, GROUP_SD, skills))

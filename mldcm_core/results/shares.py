@@ -75,7 +75,7 @@ def growth(fit: Fit, selection: Selection = EVERYONE) -> pd.DataFrame:
     pace = change / (span["end"] - span["start"]).to_numpy()[:, None]
     assessments = fit.occasions["assessment"].to_numpy()
     slopes = fit.parameters.set_index("name").reindex([f"gamma1[{s}]" for s in span.index])
-    rates = {}
+    rates: dict[str, NDArray] = {}
     for name, length in periods(fit).items():
         rates |= summarise(pace * length, f"change_per_{name}")
     rates |= {
