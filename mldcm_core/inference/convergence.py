@@ -7,7 +7,7 @@ MIN_ESS = 100
 MIN_ESS_GROWTH = 400
 MAX_MC_ERROR = 0.015
 MAX_DIVERGENT_SHARE = 0.01
-MAX_DRAWS = 16_000
+MAX_DRAWS = 32_000
 """Over all chains. A fit that has not converged by then is returned, and marked."""
 
 
@@ -44,3 +44,8 @@ def shortfall(checks: Checks) -> float:
         MIN_ESS_GROWTH / (checks.min_ess_growth or MIN_ESS_GROWTH),
         (checks.max_mc_error / MAX_MC_ERROR) ** 2,
     )
+
+
+def out_of_reach(shortfall: float, draws: int) -> bool:
+    """Whether to give up. Early shortfalls are too noisy to judge by."""
+    return draws >= MAX_DRAWS or (2 * draws >= MAX_DRAWS and not draws * shortfall <= MAX_DRAWS)

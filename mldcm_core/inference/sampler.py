@@ -107,16 +107,16 @@ def _sample(
             meter.plan("Starting again with smaller steps", 3 * batches * _TICKS_A_BATCH)
             continue
         # The other rules cost more to check, so they wait until this one is met.
-        if not shortfall > 1 or batches == _LAST_CHECK:
+        if not shortfall > 1 or convergence.out_of_reach(shortfall, draws):
             r_hat, ess = r_hat_and_ess(_by_chain([runner.reported for runner in runners]))
             _, growth = r_hat_and_ess(_by_chain([runner.growth for runner in runners]))
             least = float(growth.min()) if len(growth) else None
             checks = Checks(
                 float(r_hat.max()), float(ess.min()), least, mc_error, divergences, draws
             )
-            if not convergence.missed(checks) or batches == _LAST_CHECK:
-                return checks, (r_hat, ess)
             shortfall = convergence.shortfall(checks)
+            if not convergence.missed(checks) or convergence.out_of_reach(shortfall, draws):
+                return checks, (r_hat, ess)
         # Shortfalls are worst cases of noisy estimates, so they overstate what is needed.
         more = math.ceil(batches * min(max(0.15, (shortfall - 1) / 2), 0.6))
         meter.plan("Making sure", max(2 * more, batches * (shortfall - 1)) * _TICKS_A_BATCH)

@@ -2,7 +2,7 @@ import numpy as np
 from arviz_stats.base import array_stats
 from scipy.signal import lfilter
 
-from mldcm_core.inference.convergence import missed
+from mldcm_core.inference.convergence import missed, out_of_reach
 from mldcm_core.inference.diagnostics import r_hat_and_ess
 from mldcm_core.inference.messages import Checks
 
@@ -40,3 +40,8 @@ def test_each_rule_of_convergence_counts():
         ("divergences", 10),
     ]:
         assert len(missed(Checks(**good | {name: value}))) == 1
+
+
+def test_a_long_run_goes_on_only_while_it_can_still_converge():
+    assert not out_of_reach(100, 768) and not out_of_reach(1.5, 16_000)
+    assert out_of_reach(3, 16_000) and out_of_reach(np.nan, 16_000) and out_of_reach(1, 32_000)
