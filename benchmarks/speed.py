@@ -32,6 +32,7 @@ from mldcm_core.study.models import simulate_model
 from mldcm_core.study.paper import simulate_paper
 
 WARMING_SEED, SEEDS = 8000, (8001, 8002, 8003, 8004, 8005)
+SCHOOLS = {"school": (600, 12, 10, SEEDS[0]), "real_district": (5_000, 3, 4, SEEDS[0])}
 EM_CAP = 90
 """Seconds after which the transition model's EM is stopped."""
 
@@ -126,6 +127,7 @@ def python(students, folder):
         classroom = lap("read", api.read, answers, skills, roster)
         fit = lap("fit", api.fit, classroom)
         lap("score", api.score, classroom, fit)
+        lap("compare", api.compare, classroom)
         lap("classify", api.classify, fit)
         lap("plan", api.plan, fit)
         lap("write", api.write, fit, folder / "out")
@@ -155,6 +157,10 @@ PARTS = {
         model="transition",
     ),
     "district": lambda folder: command_line(simulate_paper(5_000, 5, SEEDS[0]), folder),
+    **{
+        name: partial(lambda size, folder: command_line(simulate_classroom(*size), folder), size)
+        for name, size in SCHOOLS.items()
+    },
     "state": lambda folder: command_line(simulate_paper(50_000, 5, SEEDS[0]), folder),
     "score_class": score_class,
     **{f"score_{n}": partial(score_paper, n) for n in (1_000, 4_000)},
