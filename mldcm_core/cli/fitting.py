@@ -11,7 +11,7 @@ from mldcm_core.cli.arguments import Commands, add_command, folder, whole_number
 from mldcm_core.cli.modelling import add_model_options, progress_bar, settings_of
 from mldcm_core.cli.reading import add_reading_options, read_classroom
 from mldcm_core.data.settings import DEFAULTS, MODELS
-from mldcm_core.inference.process import start_worker
+from mldcm_core.inference.process import start_worker, stop_worker
 
 if TYPE_CHECKING:
     from mldcm_core.data.classroom import Classroom
@@ -90,6 +90,7 @@ def _run(args: argparse.Namespace, classroom: "Classroom", work: Callable[..., "
     args.out.mkdir(parents=True, exist_ok=True)
     with progress_bar(classroom) as show:
         fit = work(classroom, progress=show)
+    stop_worker()  # Writing a large class's files needs the memory.
     api.write(fit, args.out, cuts, predictions=args.predictions)
     report = fit.diagnostics
     for warning in report.warnings:

@@ -60,7 +60,9 @@ def finish(tallies: Sequence[Tally], register: Register, rng: np.random.Generato
     kept = [draw for tally in tallies for draw in tally.kept]
     count = min(sum(tally.keep for tally in tallies), len(kept) // 8 * 8)
     chosen = [kept[place] for place in np.linspace(0, len(kept) - 1, count).astype(int)]
-    bits, terms = (np.stack(parts) for parts in zip(*chosen, strict=True))
+    bits = np.stack([bits for bits, _ in chosen])
+    by_student = np.stack([terms for _, terms in chosen], axis=-1)
+    terms = np.moveaxis(by_student, -1, 0)
     places = (1 << np.arange(7, -1, -1, dtype=np.uint8))[:, None, None]
     packed = [
         (places * on_occasions(register, np.unpackbits(bits[at], axis=1), terms[at], rng)).sum(
@@ -68,7 +70,6 @@ def finish(tallies: Sequence[Tally], register: Register, rng: np.random.Generato
         )
         for at in (slice(start, start + 8) for start in range(0, count, 8))
     ]
-    by_student = np.ascontiguousarray(terms.transpose(1, 2, 0))
     return Students(chances(tallies), np.stack(packed, axis=-1), by_student)
 
 

@@ -17,7 +17,7 @@ from pages.shared import blocks, fitting, text
 
 PLAN = (
     f"Hide {ranking.HIDDEN_SHARE:.0%} of your students' quiz papers, and see which of the three "
-    "models predicts them best from the rest. It takes about three times as long as an update, "
+    "models predicts them best from the rest. It takes up to about twice as long as an update, "
     "and your results stay as they are."
 )
 TONES = {ranking.BEST: "mastered", NO_DIFFERENCE: "neutral", WORSE: "not-yet"}
