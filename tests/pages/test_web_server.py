@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from unittest.mock import Mock
 
-import anyio
+from anyio.from_thread import start_blocking_portal
 from starlette.requests import Request
 from streamlit.web.server.server_util import is_url_from_allowed_origins
 
@@ -27,7 +27,9 @@ def test_a_large_upload_needs_no_temporary_file(monkeypatch, tmp_path):
         async with Request({"type": "http", "headers": headers}, receive).form() as form:
             return await form["file"].read()
 
-    assert anyio.run(upload) == scores
+    # The browser tests' event loop may be running in this thread.
+    with start_blocking_portal() as portal:
+        assert portal.call(upload) == scores
 
 
 def test_another_sites_page_is_refused_without_asking_the_internet(monkeypatch):
